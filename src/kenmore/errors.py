@@ -1,0 +1,17 @@
+"""The errors that Kenmore raises on purpose. Each names the place, the cause and the next step."""
+
+
+class KenmoreError(Exception):
+    """A problem that the user can put right. The command line prints it without a traceback."""
+
+
+class DataError(KenmoreError, ValueError):
+    """Documents, labels or options that cannot be used as given."""
+
+
+class ModelError(KenmoreError):
+    """A model file that cannot be opened."""
+
+
+class OutputError(KenmoreError):
+    """A result that cannot be written."""
