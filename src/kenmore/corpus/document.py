@@ -1,0 +1,32 @@
+"""What every input becomes, whatever its format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Label = str | int | float | bool
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """The columns of a table that hold its documents' text, labels and ids."""
+
+    text: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One text, with what the user said about it."""
+
+    id: str
+    text: str
+    labels: tuple[Label, ...] | None = None
+    """None if the document is unlabelled; empty if it is labelled as having no class."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """The user's own columns, in order, as read."""
+    place: str = ""
+    """Where to look when something is wrong, such as "news.csv, row 214"."""
+    columns: Columns | None = None
+    """Which fields gave the text, labels and id. None if the input was not a table."""

@@ -1,0 +1,60 @@
+"""Excel and OpenDocument workbooks."""
+
+from itertools import islice
+
+from kenmore.corpus.formats.table import (
+    TOP_ROWS,
+    Cells,
+    Note,
+    Table,
+    filled,
+    find_header,
+    rows_of_grid,
+    usual_names,
+)
+from kenmore.corpus.source import Source
+from kenmore.corpus.values import as_typed, listed
+from kenmore.errors import DataError
+
+_MORE_THAN_A_COVER = 2000  # characters
+
+
+def read(source: Source, note: Note) -> Table:
+    sheets = _visible_sheets(source)
+    if not sheets:
+        return Table(source.name, lambda: iter(()))
+    chosen = max(sheets, key=lambda sheet: _promise(sheets[sheet]))
+    name, grid = source.name, sheets.pop(chosen)
+    if sheets:
+        note(
+            f'{name}: read the sheet "{chosen}" and skipped {listed([*sheets])}. '
+            "To read another sheet, save it as a file of its own."
+        )
+        name = f'{name}, sheet "{chosen}"'
+    return Table(name, lambda: rows_of_grid(name, ([*map(as_typed, row)] for row in grid), note))
+
+
+def _visible_sheets(source: Source) -> dict[str, list[Cells]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with CalamineWorkbook.from_path(source.path) as book:
+            grids: dict[str, list[Cells]] = {
+                sheet.name: [*book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)]
+                for sheet in book.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
+            }
+    except (CalamineError, OSError) as error:
+        raise DataError(
+            f"{source.name} cannot be opened as a workbook ({error}). "
+            "Save it again as .xlsx or .csv, with no password."
+        ) from None
+    return {name: grid for name, grid in grids.items() if any(map(filled, grid))}
+
+
+def _promise(grid: list[Cells]) -> tuple[int, int]:
+    """Both measures are capped, so that the first real table wins, and not the largest."""
+    top = list(islice(filter(filled, grid), TOP_ROWS))
+    header, *body = top[find_header(top) :]
+    size = sum(len(str(cell)) for cells in body for cell in cells)
+    return min(usual_names(header), 2), min(size, _MORE_THAN_A_COVER)
