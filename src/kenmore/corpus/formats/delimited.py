@@ -41,8 +41,9 @@ def read(source: Source, note: Note) -> Table:
 
 
 def recognises(head: str) -> bool:
-    """Whether a text starts with even rows under a header that has a usual name in it."""
-    return any(fit.usual_names and fit.even_rows > 0.5 for fit in (_fit(head, d) for d in ",\t;|"))
+    """Whether a text has a header with two usual names in it, or with one and even rows."""
+    fits = (_fit(head, delimiter) for delimiter in ",\t;|")
+    return any(fit.usual_names > 1 or (fit.usual_names and fit.even_rows > 0.5) for fit in fits)
 
 
 def _fit(head: str, delimiter: str) -> _Fit:

@@ -39,11 +39,11 @@ def _visible_sheets(source: Source) -> dict[str, list[Cells]]:
 
     try:
         with CalamineWorkbook.from_path(source.path) as book:
-            grids: dict[str, list[Cells]] = {
-                sheet.name: [*book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)]
-                for sheet in book.sheets_metadata
-                if sheet.visible == SheetVisibleEnum.Visible
-            }
+            grids: dict[str, list[Cells]] = {}
+            for about in book.sheets_metadata:
+                if about.visible == SheetVisibleEnum.Visible:
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                    grids[about.name] = [*sheet.to_python(skip_empty_area=False)]
     except (CalamineError, OSError) as error:
         raise DataError(
             f"{source.name} cannot be opened as a workbook ({error}). "

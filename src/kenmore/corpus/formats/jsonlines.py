@@ -11,7 +11,7 @@ from kenmore.errors import DataError
 
 # Python writes NaN for a missing value, though JSON has no such thing.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_OBJECTS = re.compile(r'\s*(\[\s*)?\{\s*"')
+_OBJECTS = re.compile(r'\s*(?:(?:#|//|```).*\n\s*)?(?:\[\s*)?\{\s*"')
 _ONE_VALUE = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
 
 

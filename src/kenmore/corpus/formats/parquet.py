@@ -10,6 +10,7 @@ from kenmore.corpus.values import plain
 from kenmore.errors import DataError
 
 _BATCH = 1024
+_FILE = "read_parquet(?, hive_partitioning = false)"
 
 
 def read(source: Source) -> Table:
@@ -20,15 +21,16 @@ def _rows(source: Source) -> Iterator[Row]:
     import duckdb
 
     # DuckDB takes a name for a pattern, and would download extensions if it were allowed to.
-    pattern = glob.escape(str(source.path.resolve()))
+    pattern = [glob.escape(str(source.path.resolve()))]
     try:
         with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
-            table = database.read_parquet(pattern, hive_partitioning=False)
-            columns = table.columns
-            table = table.select(", ".join(map(_selection, columns, map(str, table.types))))
-            records = chain.from_iterable(iter(lambda: table.fetchmany(_BATCH), []))
+            described = database.execute(f"DESCRIBE SELECT * FROM {_FILE}", pattern).fetchall()
+            types = {column: kind for column, kind, *_ in described}
+            selection = ", ".join(map(_selection, types, types.values()))
+            result = database.execute(f"SELECT {selection} FROM {_FILE}", pattern)
+            records = chain.from_iterable(iter(lambda: result.fetchmany(_BATCH), []))
             for number, record in enumerate(records, 1):
-                row = dict(zip(columns, map(plain, record), strict=True))
+                row = dict(zip(types, map(plain, record), strict=True))
                 yield f"{source.name}, row {number}", row
     except duckdb.Error as error:
         cause = str(error).partition("\n")[0]

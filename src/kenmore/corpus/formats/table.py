@@ -38,7 +38,12 @@ def usual_names(cells: Cells) -> int:
 def find_header(top: Sequence[Cells]) -> int:
     """The header's index among the first rows that are not blank. Titles may come before it."""
     width = max(map(filled, top))
-    wide = [index for index, cells in enumerate(top) if 2 * filled(cells) >= width]
+    # Stray separators can make the rows below a header much wider than it is.
+    wide = [
+        index
+        for index, cells in enumerate(top)
+        if 2 * filled(cells) >= width or usual_names(cells) > 1 or "text" in cells
+    ]
     best = max(wide, key=lambda index: (usual_names(top[index]), filled(top[index])))
     if usual_names(top[best]):
         return best
@@ -65,6 +70,8 @@ def rows_of_grid(name: str, grid: Iterable[Cells], note: Note) -> Iterator[Row]:
             note(f"{name}: skipped rows that repeat the header.")
             continue
         if len(cells) < len(columns):
+            if cells == ["```"]:  # The end of a table copied from Markdown.
+                continue
             note(f"{name}: some rows are shorter than the header; their last cells count as empty.")
             cells = [*cells, *[""] * (len(columns) - len(cells))]
         elif len(cells) > len(columns) and filled(cells[len(columns) :]):
