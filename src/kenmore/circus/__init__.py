@@ -1,0 +1,1 @@
+"""CIRCUS: left-to-right analysis of a sentence into phrases and clauses."""

@@ -1,0 +1,176 @@
+"""The step function: read one word, and make each choice that it raises.
+
+There are three decision points: a word's tag, a head's semantic class, and a phrase's governor.
+The network answers each, unless `answers` holds a taught answer for that word.
+"""
+
+import numpy as np
+
+from kenmore.circus.network import (
+    AS_BENEATH,
+    AS_CURRENT,
+    AS_TOP,
+    HIDDEN,
+    NAMES,
+    PLACES,
+    TAGS,
+    Network,
+    Workspace,
+    encode,
+)
+from kenmore.circus.phrases import Place
+from kenmore.circus.state import (
+    FEATURE_VALUES,
+    FEATURES,
+    LEFT,
+    MOVES,
+    POP,
+    PUSH,
+    RIGHT,
+    State,
+    add_word,
+    begin_sentence,
+    describe,
+    end_sentence,
+    is_legal,
+    make_move,
+    previous_place,
+    stacked,
+)
+from kenmore.english.batch import Batch
+from kenmore.english.lexicon import Lexicon, lemma_of
+from kenmore.english.tags import Meaning, Tag
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.matrices import add_row_product
+
+_TAGS, _PLACES, _NAME_TYPES = len(Tag), len(Place), Meaning.NAME.value
+
+
+@compiled
+def parse_sentences(
+    net: Network,
+    known: Lexicon,
+    batch: Batch,
+    chosen: Array,
+    answers: Array,
+    room: Workspace,
+    state: State,
+    openings: Array,
+) -> None:
+    """Parse the chosen sentences. Sentence i gets the phrases from openings[i] to openings[i+1]."""
+    for index in range(len(batch.sentences)):
+        if chosen[index]:
+            first, stop = (
+                as_int(batch.sentences[index].first),
+                as_int(batch.sentences[index].stop),
+            )
+            encode(net, known, batch, first, stop, room)
+            begin_sentence(state, first)
+            for token in range(first, stop):
+                step(net, known, batch, room.words, answers, state, token)
+            end_sentence(state)
+        openings[index + 1] = state.registers[0].count
+
+
+@inlined
+def step(
+    net: Network,
+    known: Lexicon,
+    batch: Batch,
+    words: Array,
+    answers: Array,
+    state: State,
+    token: int,
+) -> None:
+    """Read one token. `words` describes its sentence; `answers` is empty or has a row per token."""
+    now, word = state.registers[0], batch.words[batch.tokens[token].word]
+    scores = words[token - now.origin]
+    taught = len(answers) > 0
+    tag = _best(scores, TAGS, _TAGS)
+    if taught and answers[token].tag != NONE:
+        tag = answers[token].tag
+    reading = state.readings[token]
+    reading.lemma = lemma_of(known, word, tag)
+    reading.lemma_key = word.key if reading.lemma == NONE else known.entries[reading.lemma].key
+    if not add_word(
+        state, token, tag, _choose_place(net, scores, tag, previous_place(state, token))
+    ):
+        return
+    phrase = state.phrases[now.count - 1]
+    if taught and answers[token].meaning != NONE:
+        phrase.meaning = answers[token].meaning
+    elif phrase.kind == Place.NOUN:
+        phrase.meaning = _choose_meaning(known, scores, word, tag)
+    governor = answers[token].governor if taught else NONE
+    while not make_move(state, _choose_move(net, words, state, governor)):
+        pass
+
+
+@inlined
+def _best(scores: Array, start: int, count: int) -> int:
+    best, highest = 0, scores[start]
+    for index in range(1, count):
+        if scores[start + index] > highest:
+            best, highest = index, scores[start + index]
+    return best
+
+
+@inlined
+def _choose_place(net: Network, scores: Array, tag: int, previous: int) -> int:
+    best, highest = 0, np.float32(-1e30)
+    for place in range(_PLACES):
+        score = scores[PLACES + place] + net.place_given_tag[tag, place]
+        score += net.place_given_previous[previous, place]
+        if score > highest and (place != Place.TAIL or previous >= Place.TAIL):
+            best, highest = place, score
+    return best
+
+
+@inlined
+def _choose_meaning(known: Lexicon, scores: Array, word: Record, tag: int) -> int:
+    listed = 0 if word.entry == NONE else as_int(known.entries[word.entry].meaning)
+    if tag == Tag.NUMBER:
+        return Meaning.QUANTITY.value
+    if tag == Tag.NAME and known.general[listed] != Meaning.TIME:
+        return Meaning.PERSON.value + _best(scores, NAMES, _NAME_TYPES)
+    return listed
+
+
+@inlined
+def _choose_move(net: Network, words: Array, state: State, governor: int) -> int:
+    if state.registers[0].depth == 0:
+        return PUSH
+    score_moves(net, words, state)
+    move = _best(state.scores[0], 0, MOVES)
+    if governor == NONE or LEFT <= move < RIGHT:
+        return move
+    for depth in range(state.registers[0].depth):
+        if state.phrases[stacked(state, depth)].head == governor:
+            return POP if depth else RIGHT + _best(state.scores[0], RIGHT, MOVES - RIGHT)
+    return move
+
+
+@compiled
+def score_moves(net: Network, words: Array, state: State) -> None:
+    """Fill `state.scores`, with a very low score for each move that is not legal."""
+    describe(state)
+    now, hidden, scores = state.registers[0], state.hidden[0], state.scores[0]
+    current = words[state.phrases[now.count - 1].head - now.origin, AS_CURRENT:]
+    top = words[state.phrases[stacked(state, 0)].head - now.origin, AS_TOP:]
+    for unit in range(HIDDEN):
+        hidden[unit] = current[unit] + top[unit] + net.pairing[unit] * current[unit] * top[unit]
+    if now.depth > 1:
+        _add(hidden, words[state.phrases[stacked(state, 1)].head - now.origin, AS_BENEATH:])
+    for feature in range(FEATURES):
+        _add(hidden, net.states[feature * FEATURE_VALUES + state.features[feature]])
+    for unit in range(HIDDEN):
+        hidden[unit] = max(hidden[unit], np.float32(0))
+    for move in range(MOVES):
+        scores[move] = net.move_biases[move] if is_legal(state, move) else -1e9
+    add_row_product(state.hidden, net.moves, state.scores)
+
+
+@inlined
+def _add(hidden: Array, row: Array) -> None:
+    for unit in range(HIDDEN):
+        hidden[unit] += row[unit]

@@ -1,0 +1,110 @@
+"""The analyzer's vocabulary: what a word can be in its phrase, and a phrase in its clause."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from kenmore.kernel.compiler import Record, inlined
+
+
+class Place(IntEnum):
+    """A word's place in its phrase. From NOUN up it is the head, and gives the phrase its kind."""
+
+    OUTSIDE = 0
+    PREPOSITION = 1
+    MODIFIER = 2
+    TAIL = 3  # After the head: "$5 million", "Acme Inc."
+    NOUN = 4
+    ACTIVE = 5
+    PASSIVE = 6
+    ADJECTIVE = 7
+    ADVERB = 8
+    FUNCTION = 9  # A connective, particle, stray auxiliary or stranded preposition.
+
+
+class Relation(IntEnum):
+    """What a phrase is to the phrase that governs it."""
+
+    SUBJECT = 0
+    OBJECT = 1
+    INDIRECT = 2
+    PREDICATE = 3  # "is a firm", "was found dead"
+    ADJUNCT = 4  # Prepositional phrases, adverbs and asides.
+    PARTICLE = 5
+    MARKER = 6  # A connective, or an auxiliary that stands apart from its verb.
+    CONJUNCT = 7
+    APPOSITIVE = 8
+    GAP = 9  # A fronted phrase whose slot comes later: "the man *that* we spoke to".
+    RELATIVE = 10
+    REDUCED = 11  # A clause on a noun, with no pronoun: "the firm *formed* in May".
+    CONTROLLED = 12  # "agreed *to buy*"
+    COMPLEMENT = 13  # "said that it *bought*"
+    ADVERBIAL = 14
+    ROOT = 15  # Or not attached yet.
+
+
+# What the analyzer decides about each token.
+READING = np.dtype(
+    [
+        ("lemma_key", np.uint64),
+        ("lemma", np.int32),  # An entry of the lexicon, or NONE for the word itself.
+        ("tag", np.uint8),
+        ("place", np.uint8),
+    ],
+    align=True,
+)
+
+# Answers that override the analyzer at its decision points, one for each token. NONE leaves the
+# choice to the analyzer. `governor` is the head of an earlier phrase that this head attaches to.
+ANSWER = np.dtype([("tag", np.int32), ("meaning", np.int32), ("governor", np.int32)])
+
+# Tokens are numbered through the batch, and so are phrases.
+PHRASE = np.dtype(
+    [
+        ("lemma_key", np.uint64),  # The head's.
+        ("preposition_key", np.uint64),  # Of the preposition's last word, or 0.
+        ("first", np.int32),  # Its first token, which is the preposition if it has one.
+        ("body", np.int32),  # The first token after the preposition.
+        ("head", np.int32),
+        ("stop", np.int32),
+        ("governor", np.int32),
+        # The buffers of the LICK that this phrase runs, if it heads a clause.
+        ("subject", np.int32),
+        ("object", np.int32),
+        ("indirect", np.int32),
+        ("gap", np.int32),  # An antecedent that has yet to find its slot.
+        ("predicate", np.int32),
+        ("particle", np.int32),
+        ("stranded", np.int32),  # A preposition that waits for the gap.
+        ("meaning", np.uint16),  # The head's semantic class.
+        ("governs", np.uint16),  # One bit for each relation that a dependent has.
+        ("kind", np.uint8),
+        ("tag", np.uint8),
+        ("relation", np.uint8),
+        ("relative", np.bool_),  # Whether it holds a relative word: "which", "whose son".
+    ],
+    align=True,
+)
+
+
+@inlined
+def is_verb(phrase: Record) -> bool:
+    return bool(phrase.kind == Place.ACTIVE or phrase.kind == Place.PASSIVE)
+
+
+@inlined
+def has_preposition(phrase: Record) -> bool:
+    return bool(phrase.body > phrase.first)
+
+
+@inlined
+def is_member(phrase: Record, governor: Record) -> bool:
+    """Whether a noun phrase shares its governor's slot, as a conjunct or an appositive."""
+    listed = phrase.relation == Relation.CONJUNCT or phrase.relation == Relation.APPOSITIVE
+    nouns = phrase.kind == Place.NOUN and governor.kind == Place.NOUN
+    return bool(listed and nouns and not has_preposition(phrase))
+
+
+@inlined
+def governs(phrase: Record, relation: Relation) -> bool:
+    return bool(phrase.governs >> relation.value & 1)

@@ -1,0 +1,86 @@
+"""Many texts as integer columns: the form that every compiled loop works on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from kenmore.english.lexicon import WORD, lexicon, look_up
+from kenmore.english.sentences import SENTENCE, split
+from kenmore.english.tokens import MARGIN, TOKEN, tokenize
+from kenmore.kernel.compiler import Array, compiled
+from kenmore.kernel.hashing import empty_table, intern
+
+Item = TypeVar("Item")
+
+BATCH_CHARACTERS = 250_000
+
+
+class Batch(NamedTuple):
+    """Token offsets count from the start of the batch; `origins` has each document's own."""
+
+    origins: Array
+    openings: Array  # Each document's first sentence, and one past the last document's.
+    sentences: Array
+    tokens: Array
+    words: Array
+
+
+def join(texts: Sequence[str]) -> str:
+    """The text that a batch's offsets index."""
+    return (" " * MARGIN).join([*texts, ""])
+
+
+def read_batch(texts: Sequence[str]) -> Batch:
+    known = lexicon()
+    codes = np.frombuffer(join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    origins = np.cumsum([0, *(len(text) + MARGIN for text in texts)])
+    openings = np.zeros(len(origins), np.int64)
+    tokens, sentences = np.empty(len(codes), TOKEN), np.empty(len(codes), SENTENCE)
+    tokens = tokens[: _segment(known.characters, codes, origins, tokens, sentences, openings)]
+    words = np.empty(len(tokens), WORD)
+    words = words[: _number_words(tokens, empty_table(len(tokens)), words)]
+    look_up(known, codes, tokens, words)
+    return Batch(origins, openings, sentences[: openings[-1]], tokens, words)
+
+
+def batched(items: Iterable[tuple[Item, str]]) -> Iterator[tuple[list[Item], list[str]]]:
+    """Group (item, text) pairs so that each batch's columns stay in the processor's cache."""
+    group: list[Item] = []
+    texts: list[str] = []
+    size = 0
+    for item, text in items:
+        group.append(item)
+        texts.append(text)
+        size += len(text) + 50
+        if size >= BATCH_CHARACTERS:
+            yield group, texts
+            group, texts, size = [], [], 0
+    if group:
+        yield group, texts
+
+
+@compiled
+def _segment(
+    table: Array, codes: Array, origins: Array, tokens: Array, sentences: Array, openings: Array
+) -> int:
+    count = 0
+    for document in range(len(origins) - 1):
+        first, end = count, origins[document + 1] - MARGIN
+        count = tokenize(table, codes, origins[document], end, tokens, count)
+        openings[document + 1] = split(
+            tokens, first, count, document, sentences, openings[document]
+        )
+    return count
+
+
+@compiled
+def _number_words(tokens: Array, table: Array, words: Array) -> int:
+    count = 0
+    for index in range(len(tokens)):
+        token = tokens[index]
+        token.word = intern(table, token.key, count)
+        if token.word == count:
+            words[count].key, words[count].token = token.key, index
+            count += 1
+    return count

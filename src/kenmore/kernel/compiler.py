@@ -1,0 +1,82 @@
+"""Numba, set up once for the whole package."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = (
+    Any  # One element of a structured array; compiled code reads its fields by name.
+)
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NONE = -1  # The index of nothing.
+# Widens a narrow field, so that numba compiles each function for one type of integer.
+as_int = cast(Callable[[Any], int], np.int64)
+
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(r"^from kenmore\.([\w.]+) import", re.MULTILINE)
+
+
+def compiled(function: Function) -> Function:
+    """Compile a loop. It cannot allocate: callers pass the arrays, so nothing counts references."""
+    return _compile(function, forceinline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a short function into each of its callers."""
+    return _compile(function, forceinline=True)
+
+
+def announce_compiling(announce: Callable[[], None]) -> None:
+    """Call `announce` once, if any loop turns out not to be in the cache."""
+    once = cache(announce)
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            once()
+
+        def on_end(self, _: object) -> None: ...
+
+    event.register("numba:compile", Listener())
+
+
+def _compile(function: Function, *, forceinline: bool) -> Function:
+    dispatcher = numba.njit(
+        function,
+        nogil=True,
+        _nrt=False,
+        error_model="numpy",
+        fastmath={"contract", "reassoc", "nsz", "arcp"},
+        forceinline=forceinline,
+        no_cfunc_wrapper=True,
+    )
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    setting = numba.config.CACHE_DIR
+    version = _fingerprint(Path(function.__code__.co_filename))
+    numba.config.CACHE_DIR = str(Path(setting or home, "kenmore", version))
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:
+        pass  # No folder is writable, so each run compiles afresh.
+    finally:
+        numba.config.CACHE_DIR = setting
+    return cast(Function, dispatcher)
+
+
+@cache
+def _fingerprint(path: Path) -> str:
+    """A digest of a module and all that it imports. Numba alone misses a change in a callee."""
+    source = path.read_text(encoding="utf-8")
+    imports = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _IMPORT.findall(source))
+    parts = [source, *(_fingerprint(module) for module in imports if module.is_file())]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Builds the bundled English data from public corpora: `python -m training --help`."""

@@ -1,0 +1,71 @@
+"""Readers for the public corpora. All of them allow learned data to ship; NOTICE credits them."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+TREEBANKS = ("gum_open", "ud_ewt")
+
+
+@dataclass
+class Word:
+    """A word of a treebank sentence. `head` is a position in the sentence, or -1 for the root."""
+
+    start: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    features: str
+    head: int
+    relation: str
+    enhanced: str
+    notes: str
+
+    @property
+    def family(self) -> str:
+        return self.relation.split(":")[0]
+
+
+def lines(path: Path) -> Iterator[str]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        yield from file
+
+
+def rows(path: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, lines(path))
+
+
+def _blocks(path: Path) -> list[list[str]]:
+    return [block.split("\n") for block in "".join(lines(path)).strip().split("\n\n")]
+
+
+def treebank(path: Path) -> Iterator[tuple[str, list[Word]]]:
+    for block in _blocks(path):
+        text = next(line.removeprefix("# text = ") for line in block if line.startswith("# text ="))
+        words, position = [], 0
+        for cells in (line.split("\t") for line in block):
+            if cells[0].isdigit():
+                start = text.find(cells[1], position)
+                position = start + len(cells[1]) if start >= 0 else position
+                words.append(Word(start, *cells[1:6], int(cells[6]) - 1, *cells[7:10]))
+        if all(word.start >= 0 for word in words):
+            yield text, words
+
+
+def tagged(path: Path) -> Iterator[tuple[str, list[tuple[int, str, str]]]]:
+    """A token-and-tag file as running text, with each token's offset, form and bare tag."""
+    for block in _blocks(path):
+        text, words = "", []
+        for form, tag in (line.split("\t")[:2] for line in block if "\t" in line):
+            closes = re.fullmatch(r"[.,;:!?%)\]]+|''|'(s|re|ve|ll|d|m)?|n't", form)
+            if text and not closes and not text.endswith(("(", "[", "$", "“")):
+                text += " "
+            form = {"``": "“", "''": "”"}.get(form, form)
+            words.append((len(text), form, tag[2:]))
+            text += form
+        yield text, words
