@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from kenmore.corpus import Classes, from_texts
@@ -35,12 +33,11 @@ def labelled(*labels):
 def test_classes_are_inferred_and_survive_json(labels, kind, names):
     classes = Classes.infer(labelled(*labels))
     assert (classes.kind, repr(classes.names)) == (kind, repr(names))
-    assert repr(Classes.from_json(json.loads(json.dumps(classes.to_json())))) == repr(classes)
 
 
 def test_targets_accept_any_spelling_of_a_known_label():
     classes = Classes.infer(labelled("yes", "no"))
-    assert classes.targets(labelled(1, "EXCLUDE", None)).tolist() == [[0, 1], [1, 0], [0, 0]]
+    assert classes.targets(labelled(1, "EXCLUDE", None)).tolist() == [[1], [0], [0]]
     with pytest.raises(DataError, match='text 2: the label "maybe" is not one of'):
         classes.targets(labelled("yes", "maybe"))
     with pytest.raises(DataError, match="text 1: there are 2 labels"):
@@ -59,7 +56,7 @@ def test_positive_chooses_between_two_classes():
 def test_positive_sets_one_class_against_any_other():
     classes = Classes.infer(labelled("Fire", "flood", "theft"), positive="fire")
     assert classes.names == ("not Fire", "Fire")
-    assert classes.targets(labelled("storm", ["flood", "fire"])).tolist() == [[1, 0], [0, 1]]
+    assert classes.targets(labelled("storm", ["flood", "fire"])).tolist() == [[0], [1]]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -61,15 +62,27 @@ class Classes:
             return cls("binary", (f"not {names[chosen]}", names[chosen]), against_rest=True)
         return cls("multiclass" if one_each else "multilabel", tuple(names.values()))
 
+    @property
+    def learned(self) -> tuple[Label, ...]:
+        """The classes that get a score. Of two, only the positive one needs it."""
+        return self.names[1:] if self.kind == "binary" else self.names
+
+    def labels(self, targets: NDArray[np.bool_]) -> list[Any]:
+        """Each row of targets in the user's terms: a label, or a list if several can hold."""
+        if self.kind == "multilabel":
+            return [list(compress(self.names, row)) for row in targets.tolist()]
+        chosen = targets[:, 0] if self.kind == "binary" else targets.argmax(axis=1)
+        return [self.names[index] for index in chosen.tolist()]
+
     def targets(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
-        """A row for each document and a column for each name. An unlabelled row is all false."""
+        """A row for each document and a column for each learned class. Unlabelled is all false."""
         columns = {meaning(name): column for column, name in enumerate(self.names)}
         targets = np.zeros((len(documents), len(self.names)), dtype=np.bool_)
         for row, document in enumerate(documents):
             if document.labels is not None:
                 for column in self._columns_of(document, columns):
                     targets[row, column] = True
-        return targets
+        return targets[:, -len(self.learned) :]
 
     def _columns_of(self, document: Document, columns: Mapping[str, int]) -> set[int]:
         labels = document.labels or ()
@@ -90,14 +103,6 @@ class Classes:
                 f"exactly one of {listed(self.names)}. {_CORRECT_IT}"
             )
         return found
-
-    def to_json(self) -> dict[str, Any]:
-        """A value that `json.dumps` accepts and `from_json` restores."""
-        return {"kind": self.kind, "names": list(self.names), "against_rest": self.against_rest}
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        return cls(saved["kind"], tuple(saved["names"]), saved["against_rest"])
 
 
 def _commonest_spellings(documents: Sequence[Document]) -> dict[str, Label]:

@@ -1,0 +1,1 @@
+"""From documents to decisions: the vote, and the three classic methods."""

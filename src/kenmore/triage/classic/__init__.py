@@ -1,0 +1,1 @@
+"""Riloff's three algorithms: relevancy signatures, augmented signatures, and cases."""

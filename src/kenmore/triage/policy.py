@@ -1,0 +1,59 @@
+"""From a method's raw scores to probabilities, labels and decisions."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kenmore.kernel.compiler import Array
+
+DECISIONS = ("reject", "review", "accept")
+REJECT, REVIEW, ACCEPT = range(3)
+
+
+class Verdicts(NamedTuple):
+    """A row for each document."""
+
+    logits: Array
+    probabilities: Array
+    given: Array  # The classes that it is labelled with.
+    top: Array  # Its likeliest class.
+    confidence: Array  # The probability of its weakest label, or of the top class if it has none.
+    decisions: Array
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Thresholds are probabilities. `accept_from` is None when no band can be vouched for."""
+
+    slope: float
+    intercepts: Array
+    exclusive: bool  # Whether each document has exactly one of the learned classes.
+    label_from: Array
+    accept_from: float | None = None
+    reject_below: float = 0.0
+
+    def judge(self, scores: Array, blank: Array) -> Verdicts:
+        """A `blank` document has no words to judge it by, so a person must."""
+        logits = self.slope * scores + self.intercepts
+        probabilities, top = sigmoid(logits), logits.argmax(axis=1)
+        highest, given = probabilities.max(axis=1), probabilities >= self.label_from
+        labelled = given.any(axis=1)
+        if self.exclusive:
+            given = np.arange(scores.shape[1]) == top[:, None]
+        confidence = np.where(given, probabilities, highest[:, None]).min(axis=1)
+        decisions = np.where(~labelled & (highest < self.reject_below), REJECT, REVIEW)
+        if self.accept_from is not None:
+            decisions[labelled & (confidence >= self.accept_from)] = ACCEPT
+        decisions[blank] = REVIEW
+        return Verdicts(logits, probabilities, given, top, confidence, decisions)
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+
+
+def is_right(verdicts: Verdicts, targets: Array) -> Array:
+    """Whether accepting a document would be right: all its labels hold, or else its top class."""
+    claimed = verdicts.given | (np.arange(targets.shape[1]) == verdicts.top[:, None])
+    return np.asarray((targets | ~claimed).all(axis=1))

@@ -1,0 +1,108 @@
+"""Labelled documents, analysed once for every fold and method."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from kenmore.autoslog.patterns import find_matches
+from kenmore.autoslog.records import OCCURRENCE, Excerpts, Records, choose_precedents
+from kenmore.autoslog.wording import with_class, wordings
+from kenmore.circus.analysis import analyze
+from kenmore.corpus import Document
+from kenmore.english.batch import join, read_batch
+from kenmore.english.lexicon import lexicon, names
+from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.hashing import empty_table
+from kenmore.triage.cues import KIND_BITS, Kind, find_cues, number_cues, word_cues
+from kenmore.triage.tally import Tally, tally
+
+FEWEST_TEXTS = 2  # A cue that occurs in one text alone has no record to speak of.
+
+
+class TrainingSet:
+    def __init__(self, documents: Sequence[Document], targets: Array, labels: list[Any]) -> None:
+        """`targets` has a column for each class to learn. `labels` are for precedents to show."""
+        texts = [document.text for document in documents]
+        self.ids, self.labels = [document.id for document in documents], labels
+        self.targets, self.text = targets, join(texts)
+        self.batch = read_batch(texts)
+        self.words = word_cues(self.batch)
+        self.analysis = analyze(self.batch)
+        self.matches = find_matches(self.analysis)
+        self.found = find_cues(self.batch, self.words, self.analysis, self.matches)
+        self.keys = self._number_cues()
+        self.kinds = self.keys & KIND_BITS
+        self.counted = self.tally(np.ones(len(self.batch.sentences), bool))
+        ones = np.ones(len(self.counted.rows), np.int32)
+        self.presence = self.matrix(self.counted, ones)
+
+    def tally(self, parsed: Array) -> Tally:
+        return tally(self.batch, self.found, parsed, len(self.keys))
+
+    def matrix(self, counted: Tally, values: Array) -> Any:
+        parts = values, counted.rows, counted.openings.astype(np.int32)
+        return sparse.csr_array(parts, shape=(len(self.targets), len(self.keys)))
+
+    def statistics(self, training: Array) -> tuple[Array, Array]:
+        """How many of the `training` texts hold each cue, in all and for each class."""
+        chosen = np.column_stack([training, self.targets & training[:, None]]).astype(np.int32)
+        sums = self.presence.T @ chosen
+        return sums[:, 0].copy(), sums[:, 1:].copy()
+
+    def records(self, shown: Array) -> Records:
+        """The record of every cue, with precedents for those that `shown` marks."""
+        entries = np.flatnonzero(shown[self.counted.rows])
+        documents = np.searchsorted(self.counted.openings, entries, "right") - 1
+        classes = np.column_stack([self.targets, ~self.targets.any(axis=1)])
+        repeats, columns = np.nonzero(classes[documents])
+        entries, documents = entries[repeats], documents[repeats]
+        sentences = np.searchsorted(self.found.openings, self.counted.firsts[entries], "right") - 1
+        positions = sentences - self.batch.openings[documents]
+        chosen = choose_precedents(self.counted.rows[entries], columns, positions)
+        cues = self.found.cues[self.counted.firsts[entries[chosen]]]
+        precedents = np.empty(len(chosen), OCCURRENCE)
+        precedents["sentence"], precedents["column"] = sentences[chosen], columns[chosen]
+        openings = np.searchsorted(cues["row"], np.arange(len(self.keys) + 1))
+        totals, counts = self.statistics(np.ones(len(self.targets), bool))
+        wordings = self._wordings(cues[openings[:-1][shown & (self.kinds >= Kind.SIGNATURE)]])
+        return Records(self.keys, wordings, totals, counts, openings, precedents)
+
+    def excerpts(self, kept: Array) -> Excerpts:
+        """Keep the sentences that `kept` lists."""
+        sentences, tokens = self.batch.sentences, self.batch.tokens
+        wanted = np.zeros(len(sentences), bool)
+        wanted[kept] = True
+        starts = tokens["start"][sentences["first"]]
+        ends = np.where(wanted, tokens["end"][sentences["stop"] - 1], starts)
+        texts = [self.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return Excerpts(self.ids, self.labels, texts, sentences["document"].copy())
+
+    def _number_cues(self) -> Array:
+        """Give a row to each cue that enough texts hold, and return their keys."""
+        cues = self.found.cues
+        count, room = NONE, len(cues) // 8 + 1
+        while count == NONE:
+            keys = np.empty(room, np.uint64)
+            count, room = number_cues(empty_table(room), cues, keys), 2 * room
+        everywhere = np.ones(len(self.batch.sentences), bool)
+        holders = np.bincount(
+            tally(self.batch, self.found, everywhere, count).rows, minlength=count
+        )
+        kept = holders >= FEWEST_TEXTS
+        cues["row"] = np.where(kept, np.cumsum(kept) - 1, NONE).astype(np.int32)[cues["row"]]
+        return keys[:count][kept]
+
+    def _wordings(self, cues: Array) -> list[str]:
+        matches, result = self.matches[cues["source"]], [""] * len(self.keys)
+        general = [names("classes")[row] for row in lexicon().general]
+        columns = (
+            cues["row"].tolist(),
+            (cues["key"] & KIND_BITS == Kind.INDEX).tolist(),
+            wordings(self.batch, self.analysis, matches, self.text),
+            self.analysis.phrases["meaning"][matches["filler"]].tolist(),
+        )
+        for row, indexed, wording, meaning in zip(*columns, strict=True):
+            result[row] = with_class(wording, general[meaning]) if indexed else wording
+        return result
