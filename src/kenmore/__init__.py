@@ -1,0 +1,39 @@
+"""Learn from a few hundred labelled documents which ones matter, and see the precedents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kenmore.errors import DataError, KenmoreError, ModelError, OutputError
+
+if TYPE_CHECKING:
+    from kenmore.corpus import read as read
+    from kenmore.model.estimator import KenmoreClassifier as KenmoreClassifier
+    from kenmore.model.evaluation import evaluate as evaluate
+    from kenmore.model.model import Model as Model
+    from kenmore.model.model import load as load
+    from kenmore.model.parsing import parse as parse
+    from kenmore.model.training import train as train
+
+# Imported on first use: `kenmore --help` needs no numba, and classifying needs no scikit-learn.
+_HOMES = {
+    "KenmoreClassifier": "model.estimator",
+    "Model": "model.model",
+    "evaluate": "model.evaluation",
+    "load": "model.model",
+    "parse": "model.parsing",
+    "read": "corpus",
+    "train": "model.training",
+}
+
+__all__ = ["DataError", "KenmoreError", "ModelError", "OutputError"]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kenmore' has no attribute '{name}'")
+    return getattr(import_module(f"kenmore.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

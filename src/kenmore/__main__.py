@@ -1,0 +1,3 @@
+from kenmore.cli import main
+
+main()

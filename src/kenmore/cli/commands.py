@@ -1,0 +1,254 @@
+"""The commands."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import kenmore
+from kenmore.cli import options, screens, tables
+from kenmore.cli.terminal import counting, out, safe, show, tell, working
+from kenmore.errors import DataError
+
+EXAMPLE = Path(kenmore.__file__).parent / "data" / "example"
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"kenmore {version('kenmore')}")
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Learn from a few hundred labelled documents which ones matter, and see the precedents."""
+    from kenmore.kernel.compiler import announce_compiling
+
+    announce_compiling(lambda: tell("Compiling for this machine. This is done only once."))
+
+
+@app.command()
+def demo() -> None:
+    """Train on the bundled example, classify new items, and explain one decision."""
+    with working("Training") as advance:
+        model = kenmore.train(EXAMPLE / "train.jsonl", progress=advance)
+    results = list(model.stream(EXAMPLE / "new.jsonl"))
+    out.rule("1. Train")
+    show(
+        f"Learned from {model.summary.documents} news items which ones report a joint venture. "
+        "They are synthetic and model-labelled, so they say nothing about accuracy.\n",
+        screens.dictionary(model.patterns(top=5)),
+    )
+    out.rule("2. Classify")
+    show(*(screens.brief(prediction) for _, prediction in results))
+    out.rule("3. Explain")
+    document, prediction = max(results, key=lambda result: result[1].score)
+    show(screens.explained(document.text, prediction))
+    show("Now try your own: kenmore train labelled.xlsx -o my.kenmore")
+
+
+@app.command()
+def train(
+    data: options.Data,
+    output: Annotated[Path, Option("--output", "-o", help="Where to save the model.")],
+    precision: Annotated[float, Option(help="The precision that accepted documents need.")] = 0.9,
+    method: Annotated[str, Option(help="vote, signatures, augmented or cases.")] = "vote",
+    threshold: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Fix R, M, I_sig or I_slot of a classic method."),
+    ] = None,
+    positive: Annotated[str | None, Option(help="The label to look for.")] = None,
+    text: options.Text = None,
+    label: options.LabelColumn = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Learn a filter from labelled documents."""
+    fixed = dict(map(_threshold, threshold or ()))
+    corpus = _read(data, output, text, id, encoding, label=label or (), labelled=True)
+    with working("Training") as advance:
+        model = kenmore.train(
+            corpus,
+            precision=precision,
+            method=method,
+            thresholds=fixed,
+            positive=positive,
+            progress=advance,
+        )
+    model.save(output)
+    out.print(safe(model.summary), soft_wrap=True)
+    tell(f"Saved {output}. It holds sentences of the training documents, to show as precedents.")
+
+
+@app.command()
+def classify(
+    model: options.ModelFile,
+    data: options.Data,
+    output: options.Output = None,
+    evidence: options.Evidence = 3,
+    text: options.Text = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Label documents, and accept or reject each or leave it for review."""
+    trained = kenmore.load(model)
+    corpus = _read(data, output, text, id, encoding, also=model)
+    decisions = Counter({"accept": 0, "review": 0, "reject": 0})
+
+    def results() -> Iterator[tuple[Any, Any]]:
+        for document, prediction in trained.stream(corpus, evidence=evidence):
+            decisions[prediction.decision] += 1
+            yield document, prediction
+
+    _deliver(results(), output, screens.brief, tables.prediction_cells)
+    tell(
+        *corpus.notes, ", ".join(f"{count:,} to {name}" for name, count in decisions.items()) + "."
+    )
+
+
+@app.command()
+def explain(
+    model: options.ModelFile,
+    document: Annotated[str, Argument(metavar="TEXT|FILE", help="A text, or a file of documents.")],
+    only: Annotated[
+        str | None, Option(metavar="ID", help="Just the document with this id.")
+    ] = None,
+    evidence: options.Evidence = 3,
+    text: options.Text = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Show the evidence for a decision, with its precedents."""
+    from kenmore.model.inputs import FILE_NAME
+
+    trained = kenmore.load(model)
+    documents: Any = [document]
+    if document == "-" or os.path.exists(document) or FILE_NAME.fullmatch(document):  # noqa: PTH110
+        documents = _read([document], None, text, id, encoding)
+        tell(*documents.notes)
+        if only is not None and not (documents := [d for d in documents if d.id == only]):
+            raise DataError(f'{document} has no document with the id "{only}". Check --only.')
+    for item, prediction in trained.stream(documents, evidence=evidence):
+        show(screens.explained(item.text, prediction))
+
+
+@app.command()
+def evaluate(
+    model: options.ModelFile,
+    data: options.Data,
+    report: Annotated[Path | None, Option(help="Write an HTML page with the worst errors.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
+    text: options.Text = None,
+    label: options.LabelColumn = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Measure a model on labelled documents that it was not trained on."""
+    from kenmore.web.report import write_report
+
+    trained = kenmore.load(model)
+    corpus = _read(data, report, text, id, encoding, model, label=label or (), labelled=True)
+    with working("Evaluating"):
+        evaluation = kenmore.evaluate(trained, corpus)
+    tell(*evaluation.notes)
+    if report:
+        write_report(evaluation, report)
+        tell(f"Wrote {report}.")
+    if as_json:
+        print(json.dumps(evaluation.to_json(), indent=2))
+    else:
+        show(screens.scores(evaluation))
+
+
+@app.command()
+def patterns(
+    model: options.ModelFile,
+    output: options.Output = None,
+    top: Annotated[int | None, Option(min=1, help="How many: 25 on screen, all in a file.")] = None,
+    label: Annotated[str | None, Option("--for", help="Only those that favour this label.")] = None,
+) -> None:
+    """List the learned patterns, best first, with their records and examples."""
+    from kenmore.corpus import Columns, Document, check_output
+
+    entries = kenmore.load(model).patterns(label, top or (None if output else 25))
+    if not entries:
+        tell("No pattern favours a label in two or more training texts. More labels would help.")
+    if output:
+        check_output(output, [model])
+        rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
+        _deliver(rows, output, str, tables.pattern_cells)
+    else:
+        show(screens.dictionary(entries))
+
+
+@app.command()
+def parse(
+    data: options.Data,
+    output: options.Output = None,
+    text: options.Text = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Show who did what in each clause. This needs no training."""
+    from kenmore.model.parsing import stream_parses
+
+    corpus = _read(data, output, text, id, encoding)
+    _deliver(stream_parses(corpus), output, screens.clauses, tables.clause_cells)
+    tell(*corpus.notes)
+
+
+def _read(
+    data: list[str],
+    output: str | Path | None,
+    text: list[str] | None,
+    id: str | None,
+    encoding: str | None,
+    also: Path | None = None,
+    **labels: Any,
+) -> Any:
+    """Open the data, and refuse an output that would overwrite it or the `also` file."""
+    from kenmore.corpus import check_output
+
+    corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **labels)
+    if output:
+        check_output(output, [*corpus.paths, *filter(None, [also])])
+    return corpus
+
+
+def _deliver(
+    results: Iterable[tuple[Any, Any]],
+    output: str | None,
+    screen: Callable[[Any], Any],
+    cells: Callable[[Any], tables.Cells],
+) -> None:
+    """Write results to a file, draw them for a person, or pass them down a pipe as JSON Lines."""
+    from kenmore.corpus import write
+
+    if output is None and out.is_terminal:
+        for _, result in results:
+            show(screen(result))
+        return
+    if output not in (None, "-") or not out.is_terminal:
+        results = counting(results)
+    write(output or "-", results, record=lambda result: result.to_json(), cells=cells)
+
+
+def _threshold(setting: str) -> tuple[str, float]:
+    name, _, value = setting.partition("=")
+    try:
+        return name, int(value) if name == "M" else float(value)
+    except ValueError:
+        raise DataError(f'--threshold "{setting}" is not like R=0.9 or M=10. Correct it.') from None

@@ -1,0 +1,42 @@
+"""The arguments and options that commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+_COLUMNS = "Reading the data"
+
+Data = Annotated[
+    list[str],
+    Argument(
+        help="CSV, TSV, Excel, JSON Lines, Parquet, text or MUC files, folders, or - for stdin."
+    ),
+]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `kenmore train` wrote.")]
+Output = Annotated[
+    str | None,
+    Option(
+        "--output",
+        "-o",
+        help="A .jsonl, .csv, .tsv or .xlsx file, or - for JSON Lines on standard output.",
+    ),
+]
+Text = Annotated[
+    list[str] | None,
+    Option("--text", help="A column of text. Repeat it to join several.", rich_help_panel=_COLUMNS),
+]
+LabelColumn = Annotated[
+    list[str] | None,
+    Option(
+        "--label",
+        help="The column of labels. Repeat it for a yes/no column for each class.",
+        rich_help_panel=_COLUMNS,
+    ),
+]
+Id = Annotated[str | None, Option("--id", help="The column of ids.", rich_help_panel=_COLUMNS)]
+Encoding = Annotated[
+    str | None,
+    Option(help="The text encoding, if it is not found correctly.", rich_help_panel=_COLUMNS),
+]
+Evidence = Annotated[int, Option(min=0, help="The most sentences of evidence for a decision.")]

@@ -1,0 +1,132 @@
+"""Results as a person reads them in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from kenmore.cli.tables import describe_label, describe_phrase, describe_record
+from kenmore.cli.terminal import one_line, safe
+
+if TYPE_CHECKING:
+    from kenmore.autoslog.records import Precedent
+    from kenmore.circus.views import Parse
+    from kenmore.model.evaluation import Evaluation
+    from kenmore.model.results import Explanation, Pattern, Prediction
+
+_DECISION_STYLES = {"accept": "bold green", "review": "bold yellow", "reject": "bold red"}
+
+
+def verdict(prediction: Prediction) -> Text:
+    return Text("  ").join(
+        [
+            Text(prediction.decision, _DECISION_STYLES[prediction.decision]),
+            Text(f"{prediction.score:.3f}"),
+            one_line(prediction.id, "bold"),
+            one_line(describe_label(prediction.label)),
+        ]
+    )
+
+
+def brief(prediction: Prediction) -> RenderableType:
+    """The verdict, and its best evidence."""
+    lines = []
+    for item in prediction.evidence[:1]:
+        record = describe_record(item, prediction.explanations[0].label)
+        lines += [one_line(item.text), one_line(f"{item.pattern}: {record}", "dim")]
+    return Group(verdict(prediction), _indent(*lines, by=8))
+
+
+def explained(text: str, prediction: Prediction) -> RenderableType:
+    highlighted = safe(text)
+    for item in prediction.evidence:
+        highlighted.stylize("green" if item.weight > 0 else "red", item.start, item.end)
+        highlighted.stylize("bold underline", *item.match)
+    reasons = [line for explanation in prediction.explanations for line in _reasons(explanation)]
+    return Group(verdict(prediction), "", _indent(highlighted), "", *reasons)
+
+
+def _reasons(explanation: Explanation) -> Iterator[RenderableType]:
+    label, score, bias, remainder, evidence = explanation
+    for item in evidence:
+        weight = Text(f"{item.weight:+6.2f}  ", "green" if item.weight > 0 else "red")
+        record = one_line(item.pattern, "bold") + one_line(f": {describe_record(item, label)}")
+        yield _hanging(weight, one_line(item.text), record, *map(_precedent, item.precedents), "")
+    yield Text(f"{remainder:+6.2f}  the rest of the text")
+    yield Text(f"{bias:+6.2f}  bias")
+    total = bias + remainder + sum(item.weight for item in evidence)
+    yield safe(f'{total:+6.2f}  logit, which is a probability of {score:.3f} for "{label}"\n')
+
+
+def _precedent(precedent: Precedent) -> RenderableType:
+    source = f"{precedent.id} ({describe_label(precedent.label)})"
+    return _hanging(Text("· "), one_line(source, "cyan") + " " + one_line(precedent.text, "dim"))
+
+
+def dictionary(patterns: list[Pattern]) -> RenderableType:
+    lines = []
+    for entry in patterns:
+        record = f": {describe_record(entry, entry.label)} ({entry.relevant / entry.total:.0%})"
+        heading = one_line(entry.pattern, "bold") + one_line(record)
+        score = Text(f"{entry.score:6.2f}  ")
+        lines.append(_hanging(score, heading, _precedent(entry.examples[0])))
+    return Group(*lines)
+
+
+def clauses(parse: Parse) -> RenderableType:
+    lines: list[RenderableType] = [one_line(parse.id, "bold")]
+    for sentence in parse.sentences:
+        table = Table.grid(padding=(0, 2))
+        for clause in sentence.clauses:
+            slots = [
+                Text(f"{slot} ", "dim") + one_line(describe_phrase(phrase, classed=True))
+                for slot in clause._fields[2:]
+                for phrase in getattr(clause, slot)
+            ]
+            table.add_row(one_line(clause.verb.text, "bold cyan"), clause.voice, Group(*slots))
+        lines += [one_line(sentence.text), _indent(table), ""]
+    return Group(*lines)
+
+
+def scores(evaluation: Evaluation) -> RenderableType:
+    table = _table("Label", "Documents>", "Precision>", "Recall>", "F1>", "Average precision>")
+    for row in evaluation.classes:
+        figures = row.precision.value, row.recall.value, row.f1, row.curve.average_precision
+        cells = ("-" if figure is None else f"{figure:.3f}" for figure in figures)
+        table.add_row(one_line(row.label), str(row.recall.whole), *cells)
+    if len(evaluation.classes) > 1:
+        means = f"{evaluation.macro_f1:.3f}", f"{evaluation.average_precision:.3f}"
+        table.add_row("Mean", "", "", "", *means, style="bold")
+    heading = (
+        f"Bands on {evaluation.documents:,} documents (asked for {evaluation.asked_precision:.1%}):"
+    )
+    return Group(table, "", heading, str(evaluation.outlook))
+
+
+def _table(*headings: str) -> Table:
+    """A heading that ends in ">" is over figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        figures = heading.endswith(">")
+        table.add_column(
+            heading.rstrip(">"), justify="right" if figures else "left", no_wrap=figures
+        )
+    return table
+
+
+def _indent(*lines: RenderableType, by: int = 2) -> RenderableType:
+    return Padding(Group(*lines), (0, 0, 0, by), expand=False)
+
+
+def _hanging(marker: Text, *lines: RenderableType) -> RenderableType:
+    grid = Table.grid()
+    grid.add_column(width=len(marker))
+    grid.add_column(overflow="fold")
+    grid.add_row(marker, Group(*lines))
+    return grid

@@ -1,0 +1,66 @@
+"""Writing to the terminal. Whatever comes from a user's file stays plain text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console, RenderableType
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+Item = TypeVar("Item")
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: object, style: str = "") -> Text:
+    """Text with no escape codes. Each character keeps its offset."""
+    return Text(_UNSAFE.sub("�", str(text).replace("\r", " ")), style)
+
+
+def one_line(text: object, style: str = "") -> Text:
+    return safe(" ".join(str(text).split()), style)
+
+
+def show(*renderables: RenderableType) -> None:
+    for renderable in renderables:
+        out.print(renderable)
+
+
+def tell(*messages: str) -> None:
+    """Say something beside the results, where it will not mix with them in a pipe."""
+    for message in messages:
+        err.print(safe(message), soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    err.print(Text("Error: ", "bold red") + safe(message), soft_wrap=True)
+
+
+def _progress() -> Progress:
+    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+    return Progress(
+        *columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal
+    )
+
+
+@contextmanager
+def working(description: str) -> Iterator[Callable[[float], None]]:
+    """Show a bar, and give the function that moves it to a share of its length."""
+    with _progress() as progress:
+        task = progress.add_task(description, total=None)
+        yield lambda share: progress.update(task, total=1, completed=share)
+
+
+def counting(items: Iterable[Item]) -> Iterator[Item]:
+    """Show how many documents have gone by."""
+    with _progress() as progress:
+        task = progress.add_task("Reading", total=None)
+        for count, item in enumerate(items, 1):
+            if count % 100 == 0:
+                progress.update(task, description=f"{count:,} documents")
+            yield item

@@ -1,0 +1,1 @@
+"""The Python API: training, the saved model, evaluation and parsing."""

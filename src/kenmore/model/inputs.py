@@ -1,0 +1,66 @@
+"""What the API accepts as documents. The rule is that a string never names a file by surprise."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from kenmore.corpus import Corpus, Document, from_texts, read
+from kenmore.errors import DataError
+from kenmore.kernel.compiler import Array
+
+FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|parquet)(\.gz)?", re.IGNORECASE)
+
+
+def unlabelled(data: Any) -> Iterable[Document]:
+    """Texts, rows, a data frame, paths given as `Path`, or what `kenmore.read` returns."""
+    if isinstance(data, str):
+        if FILE_NAME.fullmatch(data):
+            raise DataError(
+                f'"{data}" would be read as text. For the file, pass kenmore.read(...).'
+            )
+        return from_texts([data])
+    if isinstance(data, Corpus):
+        return data
+    if isinstance(data, os.PathLike | dict) or hasattr(data, "columns") or not np.iterable(data):
+        return read(data)
+    items = iter(data)
+    first = list(islice(items, 1))
+    if first and not isinstance(first[0], str | float | None):
+        return read(chain(first, items))
+    return _numbered(chain(first, items))
+
+
+def labelled(data: Any, labels: Iterable[Any] | None, **columns: Any) -> Corpus:
+    """Texts with their labels, or else paths, rows or a data frame with a label column."""
+    if labels is not None:
+        return from_texts(data, labels)
+    return data if isinstance(data, Corpus) else read(data, labelled=True, **columns)
+
+
+def with_labels(corpus: Corpus) -> tuple[list[Document], list[str]]:
+    """The labelled documents, and notes on how they were read."""
+    everything = list(corpus)
+    documents, notes = [d for d in everything if d.labels is not None], list(corpus.notes)
+    if not documents:
+        raise DataError("No document has a label. Label some, or name the column with --label.")
+    if left_out := len(everything) - len(documents):
+        notes.append(f"Documents left out for having no label: {left_out:,}.")
+    return documents, notes
+
+
+def fingerprints(documents: Iterable[Document]) -> Array:
+    """A number for each text, to recognise training documents later."""
+    texts = (" ".join(d.text.split()).encode(errors="replace") for d in documents)
+    return np.frombuffer(b"".join(blake2b(t, digest_size=8).digest() for t in texts), np.uint64)
+
+
+def _numbered(texts: Iterable[Any]) -> Iterator[Document]:
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise DataError(f'Text {number} is {text!r:.60}, not a string. Use "" for no text.')
+        yield Document(str(number), str(text))

@@ -1,0 +1,78 @@
+"""What a model returns."""
+
+from typing import Any, NamedTuple
+
+from kenmore.autoslog.records import Precedent
+from kenmore.corpus import Label
+from kenmore.triage.evidence import Evidence
+
+
+class Explanation(NamedTuple):
+    """Why a class has its score: logit(score) = bias + the evidence's weights + remainder."""
+
+    label: Label
+    score: float
+    bias: float
+    remainder: float
+    evidence: list[Evidence]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "evidence": [item.to_json() for item in self.evidence]}
+
+
+class Prediction(NamedTuple):
+    """A document's label and decision. `score` is the probability of `explanations[0].label`.
+
+    With two classes that is the positive one. Otherwise it is the likeliest, and each further
+    label that a document is given has an explanation of its own.
+    """
+
+    id: str
+    label: Label | list[Label]
+    score: float
+    decision: str
+    explanations: list[Explanation]
+    scores: dict[Label, float]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.explanations[0].evidence
+
+    @property
+    def bias(self) -> float:
+        return self.explanations[0].bias
+
+    @property
+    def remainder(self) -> float:
+        return self.explanations[0].remainder
+
+    def to_json(self) -> dict[str, Any]:
+        first, *others = self.explanations
+        result: dict[str, Any] = {
+            "id": self.id,
+            "label": self.label,
+            "score": self.score,
+            "decision": self.decision,
+            "evidence": [item.to_json() for item in first.evidence],
+            "bias": first.bias,
+            "remainder": first.remainder,
+        }
+        if len(self.scores) > 1:
+            result["scores"] = {str(label): score for label, score in self.scores.items()}
+        if others:
+            result["further_labels"] = [other.to_json() for other in others]
+        return result
+
+
+class Pattern(NamedTuple):
+    """An entry of the dictionary: `relevant` of the `total` texts that hold it have the label."""
+
+    pattern: str
+    label: Label
+    relevant: int
+    total: int
+    score: float
+    examples: list[Precedent]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "examples": [example._asdict() for example in self.examples]}

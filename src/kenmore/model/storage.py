@@ -1,0 +1,96 @@
+"""The model file: a zip of one JSON manifest and plain arrays. docs/model-file.md describes it."""
+
+import dataclasses
+import json
+import os
+import zipfile
+import zlib
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from kenmore.corpus import atomic
+from kenmore.errors import ModelError
+from kenmore.kernel.compiler import Array
+
+FORMAT = 1
+MANIFEST = "kenmore.json"
+NOTICE = "This file holds sentences of the training documents, with their ids and labels."
+
+Stored = TypeVar("Stored")
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    arrays: dict[str, Array] = {}
+    manifest = {"format": FORMAT, "notice": NOTICE, "model": _pack(model, "model", arrays)}
+    with atomic(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, True, 1) as file:
+        with file.open(MANIFEST, "w", force_zip64=True) as member:
+            member.write(json.dumps(manifest).encode())
+        for name, array in arrays.items():
+            with file.open(name, "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def load(kind: type[Stored], path: str | os.PathLike[str]) -> Stored:
+    try:
+        with zipfile.ZipFile(path) as file:
+            manifest = json.loads(file.read(MANIFEST))
+            if manifest["format"] > FORMAT:
+                raise ModelError(
+                    f"{path} has model format {manifest['format']}, and this Kenmore reads up to "
+                    f"format {FORMAT}. Upgrade Kenmore."
+                )
+            model: Stored = _unpack(kind, manifest["model"], file)
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise ModelError(
+            f"{path} cannot be opened: {error.strerror}. Name a file that `kenmore train` wrote."
+        ) from error
+    except (zipfile.BadZipFile, zlib.error, *_MALFORMED) as error:
+        raise ModelError(
+            f"{path} is not a Kenmore model, or is damaged. Restore a copy, or train it again."
+        ) from error
+    return model
+
+
+_MALFORMED = EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError
+
+
+def _fields(kind: Any) -> list[str]:
+    if dataclasses.is_dataclass(kind):
+        return [field.name for field in dataclasses.fields(kind)]
+    return list(getattr(kind, "_fields", ()))
+
+
+def _pack(value: Any, name: str, arrays: dict[str, Array]) -> Any:
+    """A record becomes an object with its type's name, and an array the name of a zip member."""
+    if isinstance(value, np.ndarray):
+        arrays[f"{name}.npy"] = value
+        return f"{name}.npy"
+    if fields := _fields(type(value)):
+        packed = {
+            field: _pack(getattr(value, field), f"{name}/{field}", arrays) for field in fields
+        }
+        return {"type": type(value).__name__, **packed}
+    return value
+
+
+def _unpack(kind: Any, value: Any, file: zipfile.ZipFile) -> Any:
+    """The annotations say what to build, so the file cannot name a class of its own choice."""
+    if kind == Array:
+        with file.open(value) as member:
+            array = np.lib.format.read_array(member, allow_pickle=False)
+            member.read()  # Reaching the end checks the member's CRC.
+        return array
+    if isinstance(kind, UnionType):
+        if value is None and NoneType in get_args(kind):
+            return None
+        named = {option.__name__: option for option in get_args(kind)}
+        return _unpack(
+            named[value["type"]] if isinstance(value, dict) else get_args(kind)[0], value, file
+        )
+    if fields := _fields(kind):
+        hints = get_type_hints(kind)
+        return kind(*(_unpack(hints[field], value[field], file) for field in fields))
+    build = get_origin(kind) or kind
+    return build(value) if build in (bool, int, float, str, list, tuple) else value

@@ -1,0 +1,162 @@
+"""From labelled documents to a model."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from kenmore.corpus import Classes, Document, Label
+from kenmore.errors import DataError
+from kenmore.kernel.compiler import Array
+from kenmore.model.inputs import fingerprints, labelled, with_labels
+from kenmore.model.model import Model, blanks
+from kenmore.model.summary import Summary
+from kenmore.triage.calibration import Shortfall, calibrate, set_bands
+from kenmore.triage.classic.filter import ClassicFilter
+from kenmore.triage.classic.rules import RULES
+from kenmore.triage.classic.training import learn_classic
+from kenmore.triage.curves import Curve
+from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
+from kenmore.triage.outlook import Outlook
+from kenmore.triage.training_set import TrainingSet
+from kenmore.triage.vote import Vote
+from kenmore.triage.vote_training import learn_vote
+
+METHODS = ("vote", *RULES)
+THRESHOLDS = {"R": "relevance", "M": "count", "I_sig": "signature", "I_slot": "filler"}
+MOST_CLASSES = 200
+FEW = 5  # Examples of a class.
+STEPS = FOLDS + 2
+
+
+def train(
+    data: Any,
+    labels: Iterable[Any] | None = None,
+    *,
+    precision: float = 0.9,
+    method: str = "vote",
+    thresholds: Mapping[str, float] | None = None,
+    positive: Label | None = None,
+    text: Sequence[str] = (),
+    label: Sequence[str] = (),
+    id: str | None = None,
+    encoding: str | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Model:
+    """Learn a filter from texts and their `labels`, or from paths, rows or a data frame.
+
+    `precision` is what the accept band must reach. `method` is "vote", "signatures", "augmented"
+    or "cases"; `thresholds` fixes any of R, M, I_sig and I_slot for the last three. `text`,
+    `label` and `id` name columns. `progress` is called with the share of the work that is done.
+    """
+    corpus = labelled(data, labels, text=text, label=label, id=id, encoding=encoding)
+    documents, notes = with_labels(corpus)
+    classes = Classes.infer(documents, positive)
+    targets = classes.targets(documents)
+    return learn(documents, classes, targets, precision, method, thresholds, notes, progress)
+
+
+def learn(
+    documents: list[Document],
+    classes: Classes,
+    targets: Array,
+    precision: float,
+    method: str,
+    thresholds: Mapping[str, float] | None,
+    notes: Sequence[str] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Model:
+    given = _check_options(precision, method, thresholds or {})
+    blank, steps = blanks([document.text for document in documents]), count(1)
+    _check_data(classes, documents, blank)
+
+    def advance() -> None:
+        if progress:
+            progress(next(steps) / STEPS)
+
+    examples = TrainingSet(documents, targets, classes.labels(targets))
+    groups = duplicate_groups(examples.batch)
+    folds = assign_folds(groups, targets)
+    advance()
+    learned: Vote | ClassicFilter
+    if method == "vote":
+        (learned, held_out), label_from = learn_vote(examples, folds, advance), None
+    else:
+        learned, held_out = learn_classic(examples, folds, advance, method, given, precision)
+        label_from = learned.limits.relevance
+    advance()
+
+    counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
+    counted[np.unique(groups, return_index=True)[1]] = True
+    policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
+    policy, shortfall = set_bands(
+        policy, policy.judge(held_out, blank), targets, counted, precision
+    )
+    notes = [*notes, *_describe(classes, targets, groups)]
+    if isinstance(learned, ClassicFilter):
+        chosen = (f"{name}={getattr(learned.limits, f):.3g}" for name, f in THRESHOLDS.items())
+        notes.append(f"Thresholds: {', '.join(chosen)}.")
+    if shortfall:
+        notes.append(_explain_shortfall(shortfall, precision))
+    curves = map(Curve.of, held_out.T, targets.T)
+    summary = Summary(
+        method,
+        len(documents),
+        targets.sum(axis=0).tolist(),
+        precision,
+        float(np.mean([curve.average_precision for curve in curves])),
+        Outlook.of(policy.judge(held_out, blank), targets, counted),
+        notes,
+    )
+    return Model(classes, learned, policy, summary, np.unique(fingerprints(documents)))
+
+
+def _check_options(
+    precision: float, method: str, thresholds: Mapping[str, float]
+) -> dict[str, Any]:
+    if not 0 < precision < 1:
+        raise DataError(f"A precision of {precision} is not above 0 and below 1. Try 0.9 for 90%.")
+    if method not in METHODS:
+        raise DataError(f'There is no method "{method}". Choose from {", ".join(METHODS)}.')
+    if thresholds and method == "vote":
+        raise DataError(f"The vote has no thresholds. Choose a method from {', '.join(RULES)}.")
+    for name in thresholds.keys() - THRESHOLDS.keys():
+        raise DataError(f'There is no threshold "{name}". Choose from {", ".join(THRESHOLDS)}.')
+    return {THRESHOLDS[name]: value for name, value in thresholds.items()}
+
+
+def _check_data(classes: Classes, documents: list[Document], blank: Array) -> None:
+    if blank.all():
+        raise DataError("No labelled document has any text. Name the text column with --text.")
+    if len(classes.names) > min(MOST_CLASSES, max(len(documents) / 2, 20)):
+        raise DataError(
+            f"There are {len(classes.names)} different labels in {len(documents)} documents, which "
+            "is too many to learn. Name another column with --label, or one class with --positive."
+        )
+
+
+def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
+    sizes = dict(zip(classes.learned, targets.sum(axis=0).tolist(), strict=True))
+    if classes.kind == "binary":
+        negative, positive = classes.names
+        others = len(targets) - sizes[positive]
+        parts = f'{sizes[positive]:,} "{positive}" (the positive class) and {others:,} "{negative}"'
+        sizes[negative] = others
+    else:
+        parts = ", ".join(f'{size:,} "{name}"' for name, size in sizes.items())
+    yield f"Learned from {len(targets):,} documents: {parts}."
+    if rare := [f'"{name}"' for name, size in sizes.items() if size < FEW]:
+        yield f"Fewer than {FEW} examples, which is too few to learn well: {', '.join(rare)}."
+    if repeats := len(groups) - groups.max() - 1:
+        yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
+
+
+def _explain_shortfall(shortfall: Shortfall, precision: float) -> str:
+    floor = int(100 * shortfall.supported)
+    lower = f" They do support --precision {floor / 100}." if floor >= 50 else ""
+    return (
+        f"These labels cannot support a precision of {precision:.1%}, so no document will be "
+        f"accepted without review; scores and labels still work. Roughly "
+        f"{shortfall.more_labels:,} more labels may be enough.{lower}"
+    )

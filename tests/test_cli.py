@@ -1,0 +1,153 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from rich.console import Console
+
+from kenmore.cli import main, terminal
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Runs a command in an empty folder, and gives its exit code, output and messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["kenmore", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def on_a_screen(monkeypatch):
+    monkeypatch.setattr(Console, "is_terminal", property(lambda console: console is terminal.out))
+
+
+@pytest.fixture
+def sheet(rows, tmp_path):
+    with (tmp_path / "news.csv").open("w", newline="", encoding="utf-8") as file:
+        cells = [
+            (r["id"], "desk", r["text"], "Yes" if r["label"] == "relevant" else "No") for r in rows
+        ]
+        csv.writer(file).writerows([("Ref", "Source", "Story", "Relevant?"), *cells])
+    return "news.csv"
+
+
+def test_the_demo_shows_precedents_and_owns_up_to_its_data(run):
+    code, out, _ = run("demo")
+    assert code == 0
+    assert "synthetic and model-labelled" in " ".join(out.split())
+    assert "jv-0" in out
+
+
+def test_from_a_spreadsheet_to_a_spreadsheet(run, sheet, tmp_path):
+    code, out, _ = run("train", sheet, "-o", "m", "--precision", "0.8")
+    assert code == 0
+    assert 'text from "Story", labels from "Relevant?", ids from "Ref"' in out
+    assert "95% interval" in out
+    assert run("classify", "m", sheet, "-o", "out.csv")[0] == 0
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        results = list(csv.DictReader(file))
+    assert list(results[0])[:7] == [
+        "Ref",
+        "Source",
+        "Story",
+        "Relevant?",
+        "label",
+        "score",
+        "decision",
+    ]
+    assert [result["label"] for result in results] == [result["Relevant?"] for result in results]
+
+
+def test_a_pipe_gets_json_lines_in_order(run, model_file, new_texts):
+    lines = "\n".join(json.dumps({"id": f"n{n}", "text": t}) for n, t in enumerate(new_texts))
+    results = [
+        json.loads(line) for line in run("classify", model_file, "-", stdin=lines)[1].splitlines()
+    ]
+    assert [result["id"] for result in results] == [f"n{n}" for n in range(6)]
+    assert list(results[0])[:5] == ["id", "label", "score", "decision", "evidence"]
+    assert {"start", "end", "text", "weight", "pattern", "precedents"} <= set(
+        results[0]["evidence"][0]
+    )
+
+
+def test_parse_writes_clauses_and_draws_them(run, tmp_path, request):
+    run("parse", "-", "-o", "out.jsonl", stdin="The mayor was kidnapped.")
+    (clause,) = json.loads((tmp_path / "out.jsonl").read_text())["clauses"]
+    assert (clause["voice"], clause["subject"][0]["head"], clause["object"]) == ("passive", 4, [])
+    run("parse", "-", "-o", "out.csv", stdin="The mayor was kidnapped.")
+    assert "was kidnapped,passive,The mayor" in (tmp_path / "out.csv").read_text()
+    request.getfixturevalue("on_a_screen")
+    assert "The mayor [person]" in run("parse", "-", stdin="The mayor was kidnapped.")[1]
+
+
+def test_explain_takes_a_text_or_one_document_of_a_file(run, model_file, sheet):
+    assert "“joint venture”" in run("explain", model_file, "Joint venture")[1]
+    assert run("explain", model_file, sheet, "--only", "jv-003")[1].count("bias") == 1
+
+
+@pytest.mark.usefixtures("on_a_screen")
+@pytest.mark.parametrize("command", ["explain", "classify"])
+def test_escapes_and_markup_stay_text_in_the_terminal(run, model_file, command):
+    _, out, _ = run(command, model_file, "-", stdin="A joint venture \x1b]0;owned\x07 [/bold]")
+    assert "\x1b]" not in out
+    assert "[/bold]" in out
+
+
+def test_patterns_are_listed_and_exported(run, model, model_file, tmp_path):
+    best = model.patterns()[0]
+    assert f"{best.pattern}: {best.relevant} of {best.total}" in run("patterns", model_file)[1]
+    run("patterns", model_file, "-o", "patterns.csv")
+    with (tmp_path / "patterns.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["pattern"] for row in csv.DictReader(file)] == [
+            p.pattern for p in model.patterns()
+        ]
+
+
+def test_evaluate_prints_figures_and_writes_a_report(run, model_file, example_file, tmp_path):
+    assert (
+        "Precision of accepted"
+        in run("evaluate", model_file, example_file, "--report", "r.html")[1]
+    )
+    assert "<svg" in (tmp_path / "r.html").read_text("utf-8")
+    assert json.loads(run("evaluate", model_file, example_file, "--json")[1])["documents"] == 150
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "cause"),
+    [
+        ("", ["train", "in.csv"], "empty"),
+        ("text,label\nA fire.,yes\nA flood.,yes\n", ["train", "in.csv"], "another class"),
+        ("text,label\nA fire.,yes\n", ["train", "in.csv", "--text", "Body"], '"Body"'),
+        ("text\nA fire.\n", ["train", "in.csv"], "--label"),
+        ("text\nA fire.\n", ["classify", "in.csv", "in.csv"], "not a Kenmore model"),
+        ("text\nA fire.\n", ["classify", "gone", "in.csv"], "cannot be opened"),
+        ("text\n" + "A fire.\n" * 300 + '"Unclosed\n', ["parse", "in.csv"], "row 302"),
+    ],
+)
+def test_bad_input_gets_a_short_error_and_no_output(run, tmp_path, content, arguments, cause):
+    (tmp_path / "in.csv").write_text(content)
+    code, _, err = run(*arguments, "-o", "out.jsonl")
+    assert code == 1
+    assert cause in err
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_an_output_never_replaces_an_input(run, sheet, model_file):
+    assert "also an input" in run("train", sheet, "-o", sheet)[2]
+    assert "also an input" in run("evaluate", model_file, sheet, "--report", model_file)[2]
+
+
+def test_classifying_does_not_import_scikit_learn(model_file):
+    script = "import kenmore, sys; kenmore.load(sys.argv[1]).classify('A'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script, model_file], text=True).split()
+    assert "numba" in modules
+    assert "sklearn" not in modules
