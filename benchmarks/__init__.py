@@ -1,0 +1,1 @@
+"""Kenmore beside its peers. Each module is a command that takes the data folder."""
