@@ -3,7 +3,7 @@
 import pytest
 
 from kenmore.triage.classic.cases import Case, CaseBase, Node, Probe
-from kenmore.triage.classic.rules import RULES, Thresholds, is_relevant
+from kenmore.triage.classic.rules import Thresholds, strongest
 
 LIMITS = Thresholds(relevance=0.9, count=5, signature=0.5, filler=0.5)
 
@@ -26,7 +26,7 @@ def base(*groups):
 
 
 def verdict(example, cases, method="cases", limits=LIMITS):
-    return is_relevant(example, cases, RULES[method], limits)
+    return strongest(example, cases, method, limits)[0] >= limits.relevance
 
 
 def test_a_case_merges_a_sentences_nodes_and_pairs_any_filler_with_any_signature():

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import kenmore
+from kenmore.circus.domains.domain import load_domain
 from kenmore.model.training import METHODS
 from kenmore.triage.training_set import TrainingSet
 from kenmore.triage.vote_training import VoteTrainer
@@ -63,7 +64,7 @@ def test_a_record_counts_the_training_texts(model, rows):
 
 def test_classifying_gives_the_scores_that_training_worked_with(model, example_file):
     documents = list(kenmore.read(example_file, labelled=True))
-    data = TrainingSet(documents, model.classes.targets(documents), [])
+    data = TrainingSet(documents, model.classes.targets(documents), [], load_domain(None))
     trained = VoteTrainer(data).fit(np.ones(len(documents), bool)).scores
     np.testing.assert_allclose(
         model.method.read([d.text for d in documents]).scores, trained, atol=1e-4
@@ -75,7 +76,8 @@ def test_a_folds_scores_do_not_depend_on_its_own_labels(model, example_file):
     targets, training = model.classes.targets(documents), np.arange(len(documents)) >= 30
     flipped = np.where(training[:, None], targets, ~targets)
     first, second = (
-        VoteTrainer(TrainingSet(documents, t, [])).fit(training) for t in (targets, flipped)
+        VoteTrainer(TrainingSet(documents, t, [], load_domain(None))).fit(training)
+        for t in (targets, flipped)
     )
     assert (first.scores == second.scores).all()
 

@@ -3,6 +3,7 @@ import pytest
 
 import kenmore
 from kenmore.circus.analysis import analyze
+from kenmore.circus.domains.domain import load_domain
 from kenmore.circus.phrases import ANSWER
 from kenmore.english.batch import read_batch
 from kenmore.english.tags import Meaning, Tag
@@ -16,7 +17,7 @@ def outline(text):
         return f"{phrase.preposition} {word}" if phrase.preposition else word
 
     def slots(clause):
-        filled = (slot for slot in clause._fields[2:] if getattr(clause, slot))
+        filled = clause.slots
         return " ".join(f"{s[:3]}={'+'.join(map(head, getattr(clause, s)))}" for s in filled)
 
     return [f"{head(c.verb)}: {slots(c)}".lower() for c in kenmore.parse(text).clauses]
@@ -42,7 +43,7 @@ def test_who_did_what_in_any_letter_case(text, expected, recase):
 
 
 def test_voice_and_spans():
-    text = "Oh 🙂. Two old bridges have been destroyed."
+    text = "🙂 Two old bridges have been destroyed."
     (clause,) = kenmore.parse(text).clauses
     assert (clause.voice, clause.verb.text, clause.verb.lemma) == (
         "passive",
@@ -80,7 +81,7 @@ def test_taught_answers_override_each_decision_point():
     answers["tag"][3], answers["meaning"][3] = Tag.NAME, Meaning.PLACE
     for governor in (1, 3):
         answers["governor"][6] = governor
-        analysis = analyze(batch, answers=answers)
+        analysis = analyze(batch, load_domain(None), answers=answers)
         cake, fork = analysis.phrases[2:]
         assert analysis.phrases["head"][fork["governor"]] == governor
         assert (cake["tag"], cake["meaning"]) == (Tag.NAME, Meaning.PLACE)

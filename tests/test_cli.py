@@ -84,7 +84,7 @@ def test_parse_writes_clauses_and_draws_them(run, tmp_path, request):
     (clause,) = json.loads((tmp_path / "out.jsonl").read_text())["clauses"]
     assert (clause["voice"], clause["subject"][0]["head"], clause["object"]) == ("passive", 4, [])
     run("parse", "-", "-o", "out.csv", stdin="The mayor was kidnapped.")
-    assert "was kidnapped,passive,The mayor" in (tmp_path / "out.csv").read_text()
+    assert "was kidnapped,passive,asserted,The mayor" in (tmp_path / "out.csv").read_text()
     request.getfixturevalue("on_a_screen")
     assert "The mayor [person]" in run("parse", "-", stdin="The mayor was kidnapped.")[1]
 
@@ -141,9 +141,10 @@ def test_bad_input_gets_a_short_error_and_no_output(run, tmp_path, content, argu
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 
-def test_an_output_never_replaces_an_input(run, sheet, model_file):
+def test_an_output_never_replaces_the_users_data(run, sheet, model_file, example_file):
     assert "also an input" in run("train", sheet, "-o", sheet)[2]
-    assert "also an input" in run("evaluate", model_file, sheet, "--report", model_file)[2]
+    assert "would replace" in run("train", example_file, "-o", sheet)[2]
+    assert ".html" in run("evaluate", model_file, sheet, "--report", "figures.csv")[2]
 
 
 def test_classifying_does_not_import_scikit_learn(model_file):

@@ -3,9 +3,10 @@ from math import log2
 import pytest
 
 import kenmore
-from kenmore.autoslog.patterns import Form, find_matches
-from kenmore.autoslog.wording import wordings
-from kenmore.circus.analysis import analyze
+from kenmore.autoslog.matches import match
+from kenmore.autoslog.patterns import Form
+from kenmore.autoslog.wording import describe
+from kenmore.circus.domains.domain import load_domain
 from kenmore.english.batch import join, read_batch
 
 EXAMPLES = {
@@ -26,16 +27,15 @@ EXAMPLES = {
 
 
 def matches_of(text):
-    batch = read_batch([text])
-    analysis = analyze(batch)
-    matches = find_matches(analysis)
-    return dict(zip(wordings(batch, analysis, matches, join([text])), matches, strict=True))
+    matched = match(read_batch([text]), load_domain(None))
+    described = describe(matched, matched.matches, join([text]))
+    return {wording: found for (wording, _), found in zip(described, matched.matches, strict=True)}
 
 
 @pytest.mark.parametrize("form", Form)
 def test_each_of_autoslogs_forms_is_proposed(form):
     text, wording = EXAMPLES[form]
-    assert matches_of(text)[wording]["form"] == form
+    assert {w.split(" (")[0]: m["form"] for w, m in matches_of(text).items()}[wording] == form
 
 
 def test_a_pattern_ignores_tense_but_not_voice():

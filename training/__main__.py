@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from kenmore.english.lexicon import DATA
-from training import examples, lexicon, student, teacher, vectors
+from training import examples, lexicon, places, student, teacher, vectors
 
 # Both have BERT's uncased word pieces.
 TEACHER = "intfloat/e5-small-v2"
@@ -24,6 +24,7 @@ def main() -> None:
     if "lexicon" in options.steps:
         pieces = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
         lexicon.build(options.data, sorted(pieces, key=pieces.get))
+        places.build()
     gold, plain = examples.treebanks(options.data, "train"), examples.plain_text(options.data)
     if "vectors" in options.steps:
         texts = gold.texts + plain.texts + vectors.glosses(options.data)

@@ -182,7 +182,8 @@ def _find_phrases(words: list[Word], places: Array) -> list[int]:
         if heads[index] != NONE or word.family in ("punct", "cc"):
             continue
         first, stop = _extent(words, index, heads)
-        parts = [c for c in _children(words, index) if words[c].family == "flat" and c < stop]
+        parts = [c for c in _children(words, index) if index < c < stop]
+        parts = [c for c in parts if words[c].family == "flat" or word.upos == "NUM"]
         head = max([index, *(c for c in parts if words[c].upos == "PROPN" and words[c].form[1:])])
         heads[first:stop] = [head] * (stop - first)
         places[first:head], places[head + 1 : stop] = Place.MODIFIER, Place.TAIL
@@ -221,10 +222,18 @@ def _extent(words: list[Word], index: int, heads: list[int]) -> tuple[int, int]:
         amount = word.upos == "SYM" and other.family in ("nummod", "compound")
         negates = _is_verb(word) and other.lemma == "not"
         joins = other.relation in _AFTER_HEAD or other.family == "flat" or amount or negates
+        joins |= _completes_date(word, other) and len(span) <= 4
         if not joins or any(words[i].upos != "PUNCT" for i in range(stop, min(span))):
             break
         stop = max(i for i in span if words[i].family != "punct") + 1
     return first, stop
+
+
+def _completes_date(word: Word, other: Word) -> bool:
+    """As in "5 *January*", "January *5*, *1990*", and labels such as "Article *3*"."""
+    bare = other.relation in ("nummod", "nmod:unmarked", "nmod:tmod")
+    numbered = "NUM" in (word.upos, other.upos) or word.form[0].isdigit()
+    return bare and numbered and other.upos in ("NUM", "PROPN") and not _is_verb(word)
 
 
 def _kind(words: list[Word], index: int) -> Place:

@@ -55,7 +55,7 @@ def _spans(text: str) -> tuple[Array, Array]:
     return tokens["start"], tokens["end"]
 
 
-def _examples(pairs: list[tuple[str, Array]]) -> Examples:
+def collect(pairs: list[tuple[str, Array]]) -> Examples:
     texts, targets = zip(*(pair for pair in pairs if 0 < len(pair[1]) <= LONGEST), strict=True)
     return Examples(list(texts), np.cumsum([0, *map(len, targets)]), np.concatenate(targets))
 
@@ -64,7 +64,7 @@ def treebanks(data: Path, split: str, names: tuple[str, ...] = sources.TREEBANKS
     trees = (
         tree for name in names for tree in sources.treebank(data / name / f"{split}.conllu.gz")
     )
-    return _examples(
+    return collect(
         [
             (text, conversion.project(words, conversion.convert(words), *_spans(text)))
             for text, words in trees
@@ -85,7 +85,7 @@ def plain_text(data: Path) -> Examples:
     texts = [row["text"] for row in sources.rows(data / "phee/train.jsonl.gz")]
     texts += _definitions(data)
     texts = [" ".join(text.split()) for text in texts]
-    return _examples(pairs + [(t, np.full(len(_spans(t)[0]), NONE, TARGET)) for t in texts])
+    return collect(pairs + [(t, np.full(len(_spans(t)[0]), NONE, TARGET)) for t in texts])
 
 
 def _definitions(data: Path) -> list[str]:

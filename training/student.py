@@ -25,8 +25,11 @@ from training.inputs import (
     warm_up_and_decay,
 )
 from training.oracle import VISIT, roll_out
+from training.variants import variants
 
 LAYERS = 4
+RATE = 1e-2
+BATCH = 12_000  # Tokens.
 
 
 class _Carry(torch.autograd.Function):
@@ -190,35 +193,27 @@ def train(
     gold: Examples,
     silver: Examples,
     *,
-    epochs: int = 15,
+    epochs: int = 40,
     width: int = layout.WIDTH,
     layers: int = LAYERS,
     dropout: float = 0.05,
-    rate: float = 1e-2,
-    tokens: int = 8000,
-    muon: bool = True,
 ) -> Student:
-    """Each epoch reads the treebanks twice and the teacher's text once."""
+    """Each epoch reads the treebanks twice and the teacher's text and the variants once."""
     torch.manual_seed(0)
-    random, inputs = np.random.default_rng(0), Inputs(gold + silver)
+    random, inputs = np.random.default_rng(0), Inputs(gold + silver + variants(gold + silver))
     epoch = np.concatenate([np.arange(len(gold.texts)), np.arange(len(inputs.lengths))])
-    batches = [b for _ in range(epochs) for b in inputs.batches(random.permutation(epoch), tokens)]
+    batches = [b for _ in range(epochs) for b in inputs.batches(random.permutation(epoch), BATCH)]
     student = Student(vectors, width, layers, dropout).to(DEVICE).train()
-    matrices = [m.weight for layer in student.layers for m in (layer.gates, layer.mix)] * muon
-    others = [p for p in student.parameters() if all(p is not m for m in matrices)]
-    optimizers = [torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=0.05, fused=True)]
-    if muon:
-        optimizers += [torch.optim.Muon(matrices, rate, 0.05, adjust_lr_fn="match_rms_adamw")]
-    schedules = [warm_up_and_decay(optimizer, len(batches)) for optimizer in optimizers]
+    optimizer = torch.optim.AdamW(student.parameters(), RATE, (0.9, 0.98), weight_decay=0.05)
+    schedule = warm_up_and_decay(optimizer, len(batches))
     for number, sentences in enumerate(batches):
         exploration = min(0.5, 2 * number / len(batches))
         loss = student.loss(inputs.sample(sentences, random), exploration)
         loss.backward()
         nn.utils.clip_grad_norm_(student.parameters(), 1.0)
-        for optimizer, schedule in zip(optimizers, schedules, strict=True):
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
         if number % 1000 == 0:
             print(f"analyzer: step {number} of {len(batches)}, loss {loss.item():.3f}", flush=True)
     return student.eval()

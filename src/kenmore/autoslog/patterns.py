@@ -1,15 +1,11 @@
-"""AutoSlog's thirteen forms of pattern, and where each occurs in an analysed batch."""
+"""AutoSlog's thirteen forms of pattern, and which of them a link proposes."""
 
 from enum import IntEnum
 
-import numpy as np
-
-from kenmore.circus.analysis import Analysis
 from kenmore.circus.links import Slot
-from kenmore.circus.phrases import Place, Relation, has_preposition, is_verb
-from kenmore.english.batch import Batch
+from kenmore.circus.phrases import Mood, Place, Relation, has_preposition, is_verb
 from kenmore.english.tags import Tag
-from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, inlined
 from kenmore.kernel.hashing import Key, combine, key_of
 
 
@@ -29,56 +25,18 @@ class Form(IntEnum):
     PREPOSITION_AFTER_PASSIVE = 12
 
 
-# `trigger`, `partner` and `filler` number phrases. The partner is the pattern's other word: the
-# verb before an infinitive, or the preposition.
-MATCH = np.dtype(
-    [
-        ("key", np.uint64),
-        ("sentence", np.int32),
-        ("trigger", np.int32),
-        ("partner", np.int32),
-        ("filler", np.int32),
-        ("form", np.uint8),
-        ("slot", np.uint8),
-    ],
-    align=True,
-)
+_BE = key_of("be")
 
-_BE, _TO = key_of("be"), key_of("to")
-
-
-def find_matches(analysis: Analysis) -> Array:
-    matches = np.empty(2 * len(analysis.links), MATCH)
-    return matches[: _match_links(analysis, matches)]
-
-
-def pattern_spans(matches: Array, batch: Batch, phrases: Array) -> tuple[Array, Array]:
-    """Where each match starts and ends: it runs from its trigger to its filler."""
-    parts = np.stack([matches["trigger"], matches["filler"]])
-    first, stop = phrases["body"][parts].min(axis=0), phrases["stop"][parts].max(axis=0)
-    return batch.tokens["start"][first], batch.tokens["end"][stop - 1]
-
-
-@compiled
-def _match_links(analysis: Analysis, matches: Array) -> int:
-    count = 0
-    for sentence in range(len(analysis.link_openings) - 1):
-        first, stop = analysis.link_openings[sentence], analysis.link_openings[sentence + 1]
-        for link in analysis.links[first:stop]:
-            for form, trigger, partner in (_simple(analysis, link), _infinitival(analysis, link)):
-                if trigger != NONE:
-                    match = matches[count]
-                    match.sentence, match.filler, match.slot = sentence, link.filler, link.slot
-                    match.form, match.trigger, match.partner = form, trigger, partner
-                    match.key = _key(analysis.phrases, match)
-                    count += 1
-    return count
+Proposal = tuple[int, int, int]  # A form, its trigger (NONE for no pattern), and its other word.
 
 
 @inlined
-def _simple(analysis: Analysis, link: Record) -> tuple[int, int, int]:
-    """The form, trigger and partner of the link's own pattern. The trigger is NONE for none."""
-    phrases = analysis.phrases
+def proposals(phrases: Array, link: Record) -> tuple[Proposal, Proposal]:
+    return _simple(phrases, link), _infinitival(phrases, link)
+
+
+@inlined
+def _simple(phrases: Array, link: Record) -> Proposal:
     trigger, phrase = as_int(link.trigger), phrases[link.trigger]
     passive, form = phrase.kind == Place.PASSIVE, Form.SUBJECT_OF_ACTIVE
     if phrase.lemma_key == _BE and link.slot == Slot.SUBJECT:
@@ -92,9 +50,9 @@ def _simple(analysis: Analysis, link: Record) -> tuple[int, int, int]:
     elif link.slot == Slot.OBJECT:
         if passive:
             form = Form.OBJECT_OF_PASSIVE
-        elif _is_infinitive(analysis, phrase):
+        elif phrase.mood == Mood.INFINITIVE:
             form = Form.OBJECT_OF_INFINITIVE
-        elif phrase.tag == Tag.GERUND and not _holds(analysis, phrase, _BE):
+        elif phrase.mood == Mood.GERUND:
             form = Form.OBJECT_OF_GERUND
         else:
             form = Form.OBJECT_OF_ACTIVE
@@ -109,12 +67,12 @@ def _simple(analysis: Analysis, link: Record) -> tuple[int, int, int]:
 
 
 @inlined
-def _infinitival(analysis: Analysis, link: Record) -> tuple[int, int, int]:
+def _infinitival(phrases: Array, link: Record) -> Proposal:
     """The pattern that takes in the governing verb too: "<subject> threatened to attack"."""
-    phrase, trigger = analysis.phrases[link.trigger], NONE
+    phrase, trigger = phrases[link.trigger], NONE
     if phrase.relation == Relation.CONTROLLED and phrase.kind == Place.ACTIVE:
         if link.slot <= Slot.OBJECT and phrase.lemma_key != _BE:
-            if is_verb(analysis.phrases[phrase.governor]) and _is_infinitive(analysis, phrase):
+            if is_verb(phrases[phrase.governor]) and phrase.mood == Mood.INFINITIVE:
                 trigger = as_int(link.trigger)
     subject = link.slot == Slot.SUBJECT
     form = Form.SUBJECT_OF_VERB_INFINITIVE if subject else Form.OBJECT_OF_VERB_INFINITIVE
@@ -131,26 +89,10 @@ def _content(phrases: Array, index: int) -> int:
 
 
 @inlined
-def _is_infinitive(analysis: Analysis, phrase: Record) -> bool:
-    return bool(phrase.tag == Tag.VERB and _holds(analysis, phrase, _TO))
-
-
-@inlined
-def _holds(analysis: Analysis, phrase: Record, lemma: Key) -> bool:
-    found = False
-    for token in range(phrase.body, phrase.head):
-        found |= analysis.readings[token].lemma_key == lemma
-    return found
-
-
-@inlined
-def _key(phrases: Array, match: Record) -> Key:
-    trigger = phrases[match.trigger]
-    key = combine(match.form, trigger.lemma_key)
-    if trigger.particle != NONE:
-        key = combine(key, phrases[trigger.particle].lemma_key)
-    if match.slot == Slot.PREPOSITIONAL:
-        key = combine(key, phrases[match.partner].preposition_key)
-    elif match.partner != NONE:
-        key = combine(key, phrases[match.partner].lemma_key)
-    return key
+def pattern_key(phrases: Array, form: int, trigger: int, partner: int) -> Key:
+    key = combine(form, phrases[trigger].lemma_key)
+    if phrases[trigger].particle != NONE:
+        key = combine(key, phrases[phrases[trigger].particle].lemma_key)
+    if form >= Form.PREPOSITION_AFTER_NOUN:
+        return combine(key, phrases[partner].preposition_key)
+    return key if partner == NONE else combine(key, phrases[partner].lemma_key)

@@ -31,6 +31,10 @@ class Excerpts:
     sentences: list[str]
     documents: Array  # Each sentence's.
 
+    def __post_init__(self) -> None:
+        if len(self.sentences) != len(self.documents) or len(self.ids) != len(self.labels):
+            raise ValueError("the excerpts' columns do not fit together")
+
     def precedent(self, sentence: int) -> Precedent:
         document = self.documents[sentence]
         return Precedent(self.ids[document], self.labels[document], self.sentences[sentence])
@@ -42,10 +46,16 @@ class Records:
 
     keys: Array
     wordings: list[str]  # Of patterns; empty for words.
+    recipes: list[Any]  # Of signatures, as `wording.Recipe`; None for the rest.
     totals: Array  # The training texts that hold it.
     counts: Array  # Those of each class.
     openings: Array  # Each row's first precedent.
     precedents: Array
+
+    def __post_init__(self) -> None:
+        columns = self.wordings, self.recipes, self.totals, self.counts, self.openings[1:]
+        if any(len(column) != len(self.keys) for column in columns):
+            raise ValueError("the records' columns do not fit together")
 
     def examples(self, row: int, column: int, member: bool, excerpts: Excerpts) -> list[Precedent]:
         """Precedents that are of a class or, if not `member`, that are outside it."""

@@ -1,11 +1,15 @@
 """Patterns as an analyst reads them: "<subject> was kidnapped"."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+from kenmore.autoslog.matches import Matched
 from kenmore.autoslog.patterns import Form
-from kenmore.circus.analysis import Analysis
-from kenmore.circus.links import Slot
-from kenmore.english.batch import Batch
+from kenmore.circus.phrases import Status
+from kenmore.english.lexicon import names
 from kenmore.kernel.compiler import NONE, Array
 
 _NUMBER = re.compile(r"(?<!\w)\d\w*(?:[.,:/]\d\w*)*")
@@ -26,34 +30,88 @@ _TEMPLATES = {
 }
 
 
-def wordings(batch: Batch, analysis: Analysis, matches: Array, text: str) -> list[str]:
+class Recipe(NamedTuple):
+    """Enough to write a pattern as a concept node: its Form or node number, and its lemmas."""
+
+    source: int
+    trigger: str
+    partner: str
+
+
+def describe(matched: Matched, matches: Array, text: str) -> Iterator[tuple[str, Recipe]]:
     """Word each match's pattern in the match's own inflection. `text` is the batch's."""
-    phrases = analysis.phrases
-
-    def spell(tokens: Array) -> list[str]:
-        spans = batch.tokens[tokens][["start", "end"]].tolist()
-        return [text[start:end].lower() for start, end in spans]
-
-    triggers, partners = phrases[matches["trigger"]], phrases[matches["partner"]]
-    opened = (matches["slot"] == Slot.PREPOSITIONAL) & (partners["body"] > partners["first"])
-    columns = (
-        matches["form"].tolist(),
-        spell(triggers["head"]),
-        (triggers["particle"] != NONE).tolist(),
-        spell(phrases["head"][triggers["particle"]]),
-        spell(partners["head"] + opened * (partners["body"] - 1 - partners["head"])),
+    phrases, speller = matched.analysis.phrases, _Speller(matched, text)
+    describer = _describe_nodes if matched.domain.definitions.nodes else _describe_patterns
+    # "The judge was not the victim" has the status of its verb.
+    linking = np.isin(
+        matches["form"], (Form.SUBJECT_OF_AUXILIARY_NOUN, Form.OBJECT_OF_NOUN_AUXILIARY)
     )
-    return [
-        _TEMPLATES[form].format(trigger=f"{word} {particle}" if split else word, partner=partner)
-        for form, word, split, particle, partner in zip(*columns, strict=True)
-    ]
+    carriers = np.where(linking, phrases["governor"][matches["trigger"]], matches["trigger"])
+    described = describer(matched, matches, speller)
+    for (wording, recipe), status in zip(
+        described, phrases["status"][carriers].tolist(), strict=True
+    ):
+        yield (f"{wording} ({Status(status).name.lower()})" if status else wording), recipe
 
 
-def with_class(wording: str, name: str) -> str:
+def with_filler(wording: str, slot: str, meaning: str) -> str:
     """A pattern with its filler's class: "<subject: person> was kidnapped" and the like."""
-    return wording.replace(">", f": {name or 'unclassed'}>", 1)
+    if ">" in wording:
+        return wording.replace(">", f": {meaning or 'unclassed'}>", 1)
+    return f"{wording}, {slot}: {meaning or 'unclassed'}"
 
 
 def quoted(words: str) -> str:
     """Words that vote as they stand. All numbers vote alike."""
     return "“" + _NUMBER.sub("<number>", " ".join(words.lower().split())) + "”"
+
+
+class _Speller(NamedTuple):
+    matched: Matched
+    text: str
+
+    def words(self, first: Array, last: Array) -> list[str]:
+        starts, ends = (
+            self.matched.batch.tokens["start"][first],
+            self.matched.batch.tokens["end"][last],
+        )
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        return [" ".join(self.text[start:end].lower().split()) for start, end in spans]
+
+    def forms(self, tokens: Array) -> list[tuple[str, str]]:
+        """Each token as it is spelled, and its lemma."""
+        lemmas, rows = names("entries"), self.matched.analysis.readings["lemma"][tokens].tolist()
+        pairs = zip(self.words(tokens, tokens), rows, strict=True)
+        return [(word, word if row == NONE else lemmas[row]) for word, row in pairs]
+
+
+def _describe_patterns(
+    matched: Matched, matches: Array, speller: _Speller
+) -> Iterator[tuple[str, Recipe]]:
+    phrases = matched.analysis.phrases
+    triggers, partners = phrases[matches["trigger"]], phrases[matches["partner"]]
+    opened = (matches["form"] >= Form.PREPOSITION_AFTER_NOUN) & (
+        partners["body"] > partners["first"]
+    )
+    for form, (word, lemma), split, (particle, _), partner in zip(
+        matches["form"].tolist(),
+        speller.forms(triggers["head"]),
+        (triggers["particle"] != NONE).tolist(),
+        speller.forms(phrases["head"][triggers["particle"]]),
+        speller.forms(np.where(opened, partners["body"] - 1, partners["head"])),
+        strict=True,
+    ):
+        ending, template = f" {particle}" * split, _TEMPLATES[form]
+        recipe = Recipe(form, lemma + ending, partner[1] * ("{partner}" in template))
+        yield template.format(trigger=word + ending, partner=partner[0]), recipe
+
+
+def _describe_nodes(
+    matched: Matched, matches: Array, speller: _Speller
+) -> Iterator[tuple[str, Recipe]]:
+    frames, domain = matched.analysis.frames[matches["instance"]], matched.domain
+    spelled = speller.words(frames["first"], frames["last"])
+    for (number, entry), words in zip(frames[["node", "entry"]].tolist(), spelled, strict=True):
+        name = domain.definitions.nodes[number].name
+        recipe = Recipe(number, domain.trigger_of(number, entry), "")
+        yield (name if ">" in name else f"{words} [{name}]"), recipe

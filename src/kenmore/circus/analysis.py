@@ -1,17 +1,24 @@
-"""Run the analyzer over a batch."""
+"""Run the analyzer over a batch: phrases, then their classes and status, links, and frames."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.circus.domains.dictionary import Dictionary
+from kenmore.circus.domains.domain import Domain
+from kenmore.circus.frames import FILL, FRAME, Frames, Scene, trigger_nodes
 from kenmore.circus.links import LINK, collect_links
+from kenmore.circus.meanings import settle_meanings
 from kenmore.circus.network import Workspace, network
 from kenmore.circus.parser import parse_sentences
 from kenmore.circus.phrases import ANSWER
 from kenmore.circus.state import State
+from kenmore.circus.status import mark_status
 from kenmore.english.batch import Batch
 from kenmore.english.lexicon import lexicon
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import Array, as_int, compiled
+
+NO_ANSWERS = np.empty(0, ANSWER)
 
 
 class Analysis(NamedTuple):
@@ -22,22 +29,53 @@ class Analysis(NamedTuple):
     phrase_openings: Array
     links: Array
     link_openings: Array
+    frames: Array
+    fills: Array
 
 
-def analyze(batch: Batch, chosen: Array | None = None, answers: Array | None = None) -> Analysis:
+def analyze(
+    batch: Batch, domain: Domain, chosen: Array | None = None, answers: Array = NO_ANSWERS
+) -> Analysis:
     """Parse the sentences that `chosen` marks, or all. `answers` has an ANSWER for each token."""
     if chosen is None:
         chosen = np.ones(len(batch.sentences), bool)
-    if answers is None:
-        answers = np.empty(0, ANSWER)
     state, openings = State.new(len(batch.tokens)), np.zeros(len(chosen) + 1, np.int64)
     parse_sentences(network(), lexicon(), batch, chosen, answers, Workspace.new(), state, openings)
-    return linked(state, openings)
-
-
-def linked(state: State, openings: Array) -> Analysis:
     phrases = state.phrases[: openings[-1]]
+    settle_meanings(lexicon(), domain.dictionary, batch, state.readings, phrases)
+    _mark_sentences(batch.sentences, state.readings, phrases, openings)
     links, link_openings = np.empty(2 * len(phrases), LINK), np.zeros_like(openings)
     while (count := collect_links(phrases, openings, links, link_openings)) > len(links):
         links = np.empty(count, LINK)
-    return Analysis(state.readings, phrases, openings, links[:count], link_openings)
+    none = np.empty(0, FRAME), np.empty(0, FILL)
+    analysis = Analysis(state.readings, phrases, openings, links[:count], link_openings, *none)
+    return (
+        _with_frames(domain.dictionary, batch, analysis) if domain.definitions.nodes else analysis
+    )
+
+
+def _with_frames(domain: Dictionary, batch: Batch, analysis: Analysis) -> Analysis:
+    room = np.full(2, len(analysis.phrases) + 1)
+    while True:
+        out = Frames(np.empty(room[0], FRAME), np.empty(room[1], FILL), np.zeros(2, np.int64))
+        _trigger_sentences(domain, batch, analysis, out)
+        if (out.counts < room).all():
+            frames, fills = out.frames[: out.counts[0]], out.fills[: out.counts[1]]
+            return analysis._replace(frames=frames, fills=fills)
+        room = 2 * out.counts + 1
+
+
+@compiled
+def _mark_sentences(sentences: Array, readings: Array, phrases: Array, openings: Array) -> None:
+    for number, sentence in enumerate(sentences):
+        mark_status(readings, phrases, openings[number], openings[number + 1], sentence.stop - 1)
+
+
+@compiled
+def _trigger_sentences(domain: Dictionary, batch: Batch, analysis: Analysis, out: Frames) -> None:
+    for number, sentence in enumerate(batch.sentences):
+        links = analysis.links[analysis.link_openings[number] : analysis.link_openings[number + 1]]
+        span = as_int(sentence.first), as_int(sentence.stop)
+        scene = Scene(batch.tokens, analysis.readings, analysis.phrases, links, *span)
+        for phrase in range(analysis.phrase_openings[number], analysis.phrase_openings[number + 1]):
+            trigger_nodes(domain, scene, number, phrase, out)

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from kenmore.circus.phrases import Place, Relation, governs, has_preposition, is_member, is_verb
+from kenmore.circus.phrases import Place, Relation, governs, has_leader, has_preposition, is_verb
+from kenmore.english.specialists import Hint
 from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
 
 
@@ -14,6 +15,7 @@ class Slot(IntEnum):
     INDIRECT = 2
     PREDICATE = 3
     PREPOSITIONAL = 4
+    TIME = 5  # With no preposition: "yesterday".
 
 
 # A sentence's links are ordered by `trigger`. All three fields number phrases.
@@ -60,19 +62,21 @@ def _link_trigger(
         other = phrases[index]
         if other.relation == Relation.CONJUNCT and has_preposition(other):
             other = phrases[other.governor]  # "in Lima and in Cusco"
-        if other.governor != trigger:
+        if other.governor != trigger or index == phrase.stranded:
             continue
         if other.relation != Relation.ADJUNCT and other.relation != Relation.PREDICATE:
             continue
         if has_preposition(other):
             filler = index
-            if other.relative and phrase.relation == Relation.RELATIVE:
-                filler = phrase.governor  # "the town in which"
+            if other.relative and phrase.antecedent != NONE:
+                filler = phrase.antecedent  # "the town in which"
             count = _link(
                 phrases, stop, trigger, Slot.PREPOSITIONAL.value, filler, index, links, count
             )
         elif other.relation == Relation.PREDICATE:
             count = _link(phrases, stop, trigger, Slot.PREDICATE.value, index, NONE, links, count)
+        elif other.hint == Hint.TIME and is_verb(phrase):
+            count = _link(phrases, stop, trigger, Slot.TIME.value, index, NONE, links, count)
     return count
 
 
@@ -88,9 +92,10 @@ def _link(
     count: int,
 ) -> int:
     """Link a filler, and each phrase that is joined to it or renames it."""
-    if filler == NONE or not (phrases[filler].kind == Place.NOUN or slot == Slot.PREDICATE):
+    anything = slot == Slot.PREDICATE or slot == Slot.TIME
+    if filler == NONE or not (anything or phrases[filler].kind == Place.NOUN):
         return count
-    while phrases[filler].relation == Relation.APPOSITIVE and _has_leader(phrases, filler):
+    while phrases[filler].relation == Relation.APPOSITIVE and has_leader(phrases, filler):
         filler = phrases[filler].governor
     if not (
         governs(phrases[filler], Relation.CONJUNCT) or governs(phrases[filler], Relation.APPOSITIVE)
@@ -98,7 +103,7 @@ def _link(
         stop = filler + 1
     for member in range(filler, min(stop, trigger) if filler < trigger else stop):
         leader, apposed = member, False
-        while leader > filler and _has_leader(phrases, leader):
+        while leader > filler and has_leader(phrases, leader):
             apposed |= phrases[leader].relation == Relation.APPOSITIVE
             leader = phrases[leader].governor
         if leader == filler:
@@ -108,9 +113,3 @@ def _link(
                 link.slot, link.apposed = slot, apposed
             count += 1
     return count
-
-
-@inlined
-def _has_leader(phrases: Array, index: int) -> bool:
-    governor = phrases[index].governor
-    return bool(0 <= governor < index and is_member(phrases[index], phrases[governor]))

@@ -40,6 +40,7 @@ from kenmore.circus.state import (
 from kenmore.english.batch import Batch
 from kenmore.english.lexicon import Lexicon, lemma_of
 from kenmore.english.tags import Meaning, Tag
+from kenmore.english.tokens import Shape
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.matrices import add_row_product
 
@@ -92,15 +93,17 @@ def step(
     reading = state.readings[token]
     reading.lemma = lemma_of(known, word, tag)
     reading.lemma_key = word.key if reading.lemma == NONE else known.entries[reading.lemma].key
-    if not add_word(
-        state, token, tag, _choose_place(net, scores, tag, previous_place(state, token))
-    ):
+    place = _choose_place(net, scores, tag, previous_place(state, token))
+    if word.pieces[0] == 0 and batch.tokens[token].shape_ == Shape.MARK:
+        tag, place = Tag.SYMBOL.value, Place.OUTSIDE.value  # An emoji, or the like.
+    if not add_word(state, token, tag, place):
         return
     phrase = state.phrases[now.count - 1]
     if taught and answers[token].meaning != NONE:
         phrase.meaning = answers[token].meaning
     elif phrase.kind == Place.NOUN:
         phrase.meaning = _choose_meaning(known, scores, word, tag)
+    phrase.human = _is_human(known, phrase)
     governor = answers[token].governor if taught else NONE
     while not make_move(state, _choose_move(net, words, state, governor)):
         pass
@@ -134,6 +137,13 @@ def _choose_meaning(known: Lexicon, scores: Array, word: Record, tag: int) -> in
     if tag == Tag.NAME and known.general[listed] != Meaning.TIME:
         return Meaning.PERSON.value + _best(scores, NAMES, _NAME_TYPES)
     return listed
+
+
+@inlined
+def _is_human(known: Lexicon, phrase: Record) -> bool:
+    """A person, or a common noun for people: "the crowd", but not "Acme"."""
+    general, group = known.general[phrase.meaning], known.general[Meaning.ORGANIZATION.value]
+    return bool(general == Meaning.PERSON or (general == group and phrase.tag != Tag.NAME))
 
 
 @inlined

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from kenmore.kernel.compiler import Record, inlined
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, inlined
 
 
 class Place(IntEnum):
@@ -43,6 +43,20 @@ class Relation(IntEnum):
     ROOT = 15  # Or not attached yet.
 
 
+class Mood(IntEnum):
+    """The form of a verb phrase."""
+
+    PLAIN = 0
+    INFINITIVE = 1
+    GERUND = 2
+
+
+class Status(IntEnum):
+    ASSERTED = 0
+    NEGATED = 1
+    UNCERTAIN = 2
+
+
 # What the analyzer decides about each token.
 READING = np.dtype(
     [
@@ -72,15 +86,21 @@ PHRASE = np.dtype(
         ("subject", np.int32),
         ("object", np.int32),
         ("indirect", np.int32),
-        ("gap", np.int32),  # An antecedent that has yet to find its slot.
         ("predicate", np.int32),
         ("particle", np.int32),
+        ("lb", np.int32),  # The child LICK that last returned to this phrase.
+        ("antecedent", np.int32),  # The noun phrase that this clause describes.
+        ("gap", np.int32),  # An antecedent that has yet to find its slot.
         ("stranded", np.int32),  # A preposition that waits for the gap.
         ("meaning", np.uint16),  # The head's semantic class.
         ("governs", np.uint16),  # One bit for each relation that a dependent has.
         ("kind", np.uint8),
         ("tag", np.uint8),
         ("relation", np.uint8),
+        ("mood", np.uint8),
+        ("status", np.uint8),
+        ("hint", np.uint8),  # For the specialists, or 0 if it can have no value.
+        ("human", np.bool_),
         ("relative", np.bool_),  # Whether it holds a relative word: "which", "whose son".
     ],
     align=True,
@@ -108,3 +128,26 @@ def is_member(phrase: Record, governor: Record) -> bool:
 @inlined
 def governs(phrase: Record, relation: Relation) -> bool:
     return bool(phrase.governs >> relation.value & 1)
+
+
+@inlined
+def has_leader(phrases: Array, index: int) -> bool:
+    """Whether a phrase is a later member of a list, or an appositive."""
+    governor = phrases[index].governor
+    return bool(0 <= governor < index and is_member(phrases[index], phrases[governor]))
+
+
+@inlined
+def leader_of(phrases: Array, index: int) -> int:
+    """The first of the phrases that share a slot with this one."""
+    while has_leader(phrases, index):
+        index = as_int(phrases[index].governor)
+    return index
+
+
+@inlined
+def clause_of(phrases: Array, index: int) -> int:
+    """A verb itself, or else the verb that a phrase hangs on directly, or NONE."""
+    if not is_verb(phrases[index]):
+        index = as_int(phrases[leader_of(phrases, index)].governor)
+    return index if index != NONE and is_verb(phrases[index]) else NONE

@@ -10,7 +10,7 @@ import numpy as np
 
 from kenmore.circus.licks import attach, freeze
 from kenmore.circus.network import HIDDEN, aligned
-from kenmore.circus.phrases import PHRASE, READING, Place, Relation, has_preposition, is_verb
+from kenmore.circus.phrases import PHRASE, READING, Mood, Place, Relation, has_preposition, is_verb
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
@@ -97,15 +97,29 @@ def add_word(state: State, token: int, tag: int, place: int) -> bool:
     phrase.kind, phrase.tag, phrase.relation = place, tag, Relation.ROOT
     phrase.governor = phrase.subject = phrase.object = phrase.indirect = NONE
     phrase.gap = phrase.predicate = phrase.particle = phrase.stranded = NONE
-    phrase.meaning = phrase.governs = 0
+    phrase.lb = phrase.antecedent = NONE
+    phrase.meaning = phrase.governs = phrase.hint = phrase.status = 0
+    phrase.mood, phrase.human = _mood(state, phrase), False
     phrase.lemma_key, phrase.preposition_key = reading.lemma_key, 0
     if has_preposition(phrase):
         phrase.preposition_key = state.readings[phrase.body - 1].lemma_key
-    elif tag == Tag.PREPOSITION:
+    elif tag == Tag.PREPOSITION or tag == Tag.INFINITIVE:
         phrase.preposition_key = reading.lemma_key
     phrase.relative = tag == Tag.RELATIVE or state.readings[now.body].tag == Tag.RELATIVE
     now.count, now.first = now.count + 1, NONE
     return True
+
+
+@inlined
+def _mood(state: State, phrase: Record) -> Mood:
+    mood = Mood.GERUND if phrase.tag == Tag.GERUND else Mood.PLAIN
+    for token in range(phrase.body, phrase.head):
+        tag = state.readings[token].tag
+        if tag == Tag.INFINITIVE:
+            return Mood.INFINITIVE
+        if tag == Tag.AUXILIARY:
+            mood = Mood.PLAIN
+    return mood
 
 
 @inlined
@@ -135,7 +149,7 @@ def make_move(state: State, move: int) -> bool:
         state.stack[now.depth] = current
         now.depth += 1
         return True
-    freeze(state.phrases[top])
+    freeze(state.phrases, top)
     now.depth -= 1
     return False
 

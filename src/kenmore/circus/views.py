@@ -1,12 +1,18 @@
 """An analysis as Python objects, made when they are first asked for."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from kenmore.circus import drawing
 from kenmore.circus.analysis import analyze
-from kenmore.circus.rows import Columns, Row, Rows
+from kenmore.circus.domains.domain import Domain
+from kenmore.circus.rows import SLOTS, Columns, Row, Rows
+from kenmore.circus.trace import Step, trace
 from kenmore.english.batch import read_batch
+
+_NOT_SPOKEN = ("type", "bound", "kind", "country")
 
 
 class Token(NamedTuple):
@@ -25,8 +31,9 @@ class Phrase(NamedTuple):
     head: int
     text: str
     lemma: str
-    classes: tuple[str, ...]  # The head's semantic classes, from specific to general.
+    classes: tuple[str, ...] = ()  # The head's semantic classes, from specific to general.
     preposition: str | None = None  # It stands outside the span.
+    value: Row | None = None  # A date, an amount or a place, in canonical form.
     attached: Sequence["Phrase"] = ()  # Its own prepositional phrases: "the mayor *of Achi*".
 
     @classmethod
@@ -35,22 +42,65 @@ class Phrase(NamedTuple):
             row = row | {"attached": tuple(map(cls.of, row["attached"]))}
         return cls(**row)
 
+    @property
+    def canonical(self) -> str:
+        """The value as text, such as "1990-01-05" or "about 5000000 USD"; empty if it has none."""
+        value = self.value or {}
+        parts = [value.get("bound"), *(v for key, v in value.items() if key not in _NOT_SPOKEN)]
+        return " ".join(str(part) for part in parts if part is not None) + "%" * (
+            "percent" in value
+        )
+
+    def describe(self, notes: bool = False) -> str:
+        """On one line, with what is attached to it and, if asked, its value or class."""
+        parts = [self.preposition, *self.text.split()]
+        if notes and self.value:
+            parts.append(f"[{self.canonical}]")
+        elif notes and self.classes:
+            parts.append(f"[{self.classes[0]}]")
+        return " ".join(filter(None, [*parts, *(other.describe(notes) for other in self.attached)]))
+
 
 class Clause(NamedTuple):
     """A verb with its arguments by surface position, those that it inherits included."""
 
     verb: Phrase
     voice: str
+    status: str
+    role: str  # What it is to the clause around it, or "main".
+    antecedent: int | None  # The head of the noun phrase that it describes.
     subject: list[Phrase]
     object: list[Phrase]
     indirect: list[Phrase]
     predicate: list[Phrase]
     prepositional: list[Phrase]
+    time: list[Phrase]
 
     @classmethod
     def of(cls, row: Row) -> "Clause":
-        verb, voice, *slots = row.values()
-        return cls._make([Phrase.of(verb), voice, *(list(map(Phrase.of, s)) for s in slots)])
+        slots: Row = {slot: list(map(Phrase.of, row[slot])) for slot in SLOTS}
+        return cls(**row | slots)._replace(verb=Phrase.of(row["verb"]))
+
+    @property
+    def slots(self) -> dict[str, list[Phrase]]:
+        """Those that are filled."""
+        return {slot: getattr(self, slot) for slot in SLOTS if getattr(self, slot)}
+
+
+class Frame(NamedTuple):
+    """An instantiated concept node."""
+
+    concept: str
+    node: str
+    trigger: Phrase
+    status: str
+    antecedent: int | None
+    slots: dict[str, list[Phrase]]
+
+    @classmethod
+    def of(cls, row: Row) -> "Frame":
+        slots = {slot: list(map(Phrase.of, phrases)) for slot, phrases in row["slots"].items()}
+        return cls(**row)._replace(trigger=Phrase.of(row["trigger"]), slots=slots)
 
 
 class Sentence(NamedTuple):
@@ -60,40 +110,57 @@ class Sentence(NamedTuple):
     tokens: list[Token]
     phrases: list[Phrase]
     clauses: list[Clause]
+    frames: list[Frame]
 
 
 class Parse:
     """One analysed text. Offsets count code points, so `text[start:end]` is always the span."""
 
     def __init__(self, id: str, rows: Rows) -> None:
-        self.id, self.text, self._rows = id, rows.text, rows
+        self.id, self.text, self.date, self._rows = id, rows.text, rows.today, rows
 
     def __repr__(self) -> str:
         return f"<Parse of {self.text[:60]!r} with {len(self.clauses)} clauses>"
 
+    def _repr_html_(self) -> str:
+        return drawing.html(self.sentences)
+
     @cached_property
     def clauses(self) -> list[Clause]:
-        return list(map(Clause.of, self._rows.analyse()[1].values()))
+        return list(map(Clause.of, self._rows.analyse().clauses.values()))
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return list(map(Frame.of, self._rows.analyse().frames))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        (phrases, clauses), result = self._rows.analyse(), []
-        openings = self._rows.columns.analysis.phrase_openings
+        (phrases, clauses, frames), columns, result = self._rows.analyse(), self._rows.columns, []
+        frame_openings = columns.frame_openings - columns.frame_openings[self._rows.sentences.start]
         for sentence in self._rows.sentences:
             tokens = [Token(**row) for row in self._rows.tokens(sentence)]
-            start, end, own = tokens[0].start, tokens[-1].end, range(*openings[sentence:][:2])
+            own = range(*columns.analysis.phrase_openings[sentence : sentence + 2])
             parts = (
                 [Phrase.of(phrases[number]) for number in own],
                 [Clause.of(clauses[number]) for number in own if number in clauses],
+                list(map(Frame.of, frames[slice(*frame_openings[sentence : sentence + 2])])),
             )
+            start, end = tokens[0].start, tokens[-1].end
             result.append(Sentence(start, end, self.text[start:end], tokens, *parts))
         return result
 
+    def trace(self) -> list[list[Step]]:
+        """For each sentence, the LICK stack and its buffers after each word."""
+        return list(trace(self.text))
+
     def to_json(self) -> Row:
-        return {"id": self.id, "clauses": list(self._rows.analyse()[1].values()), "frames": []}
+        _, clauses, frames = self._rows.analyse()
+        return {"id": self.id, "clauses": list(clauses.values()), "frames": frames}
 
 
-def parse_texts(ids: Sequence[str], texts: Sequence[str]) -> list[Parse]:
+def parse_texts(
+    ids: Sequence[str], texts: Sequence[str], dates: Sequence[date | None], domain: Domain
+) -> list[Parse]:
     batch = read_batch(texts)
-    columns = Columns(batch, analyze(batch))
-    return [Parse(ids[number], Rows(columns, number, text)) for number, text in enumerate(texts)]
+    columns = Columns(batch, analyze(batch, domain), domain)
+    return [Parse(ids[n], Rows(columns, n, text, dates[n])) for n, text in enumerate(texts)]

@@ -1,5 +1,7 @@
 """The command line. It only calls the Python API, and imports that when a command needs it."""
 
+import io
+import signal
 import sys
 
 from kenmore.cli.commands import app
@@ -8,8 +10,16 @@ from kenmore.errors import KenmoreError
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Removes any draft.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
+    except OSError as error:
+        complain(
+            f"{error.filename or 'Standard output'}: {error.strerror}. Check the disk and the path."
+        )
+        sys.exit(1)
     except KenmoreError as error:
         complain(str(error))
         sys.exit(1)

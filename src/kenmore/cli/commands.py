@@ -70,6 +70,7 @@ def train(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="Fix R, M, I_sig or I_slot of a classic method."),
     ] = None,
+    domain: options.Domain = None,
     positive: Annotated[str | None, Option(help="The label to look for.")] = None,
     text: options.Text = None,
     label: options.LabelColumn = None,
@@ -77,14 +78,19 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Learn a filter from labelled documents."""
+    from kenmore.model.inputs import FILE_NAME
+
     fixed = dict(map(_threshold, threshold or ()))
-    corpus = _read(data, output, text, id, encoding, label=label or (), labelled=True)
+    corpus = _read(data, output, text, id, encoding, domain, label=label or (), labelled=True)
+    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
+        raise DataError(f"A model would replace {output}. Use a name such as news.kenmore.")
     with working("Training") as advance:
         model = kenmore.train(
             corpus,
             precision=precision,
             method=method,
             thresholds=fixed,
+            domain=domain,
             positive=positive,
             progress=advance,
         )
@@ -105,7 +111,7 @@ def classify(
 ) -> None:
     """Label documents, and accept or reject each or leave it for review."""
     trained = kenmore.load(model)
-    corpus = _read(data, output, text, id, encoding, also=model)
+    corpus = _read(data, output, text, id, encoding, model, usual=trained.columns)
     decisions = Counter({"accept": 0, "review": 0, "reject": 0})
 
     def results() -> Iterator[tuple[Any, Any]]:
@@ -136,8 +142,9 @@ def explain(
 
     trained = kenmore.load(model)
     documents: Any = [document]
-    if document == "-" or os.path.exists(document) or FILE_NAME.fullmatch(document):  # noqa: PTH110
-        documents = _read([document], None, text, id, encoding)
+    named = document == "-" or FILE_NAME.fullmatch(document) or only or text or id or encoding
+    if named or os.path.exists(document):  # noqa: PTH110
+        documents = _read([document], None, text, id, encoding, usual=trained.columns)
         tell(*documents.notes)
         if only is not None and not (documents := [d for d in documents if d.id == only]):
             raise DataError(f'{document} has no document with the id "{only}". Check --only.')
@@ -159,8 +166,20 @@ def evaluate(
     """Measure a model on labelled documents that it was not trained on."""
     from kenmore.web.report import write_report
 
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise DataError(f"{report} is no name for a web page. End it with .html.")
     trained = kenmore.load(model)
-    corpus = _read(data, report, text, id, encoding, model, label=label or (), labelled=True)
+    corpus = _read(
+        data,
+        report,
+        text,
+        id,
+        encoding,
+        model,
+        label=label or (),
+        labelled=True,
+        usual=trained.columns,
+    )
     with working("Evaluating"):
         evaluation = kenmore.evaluate(trained, corpus)
     tell(*evaluation.notes)
@@ -176,18 +195,25 @@ def evaluate(
 @app.command()
 def patterns(
     model: options.ModelFile,
-    output: options.Output = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", help="A table, or a .toml file to prune for --domain.")
+    ] = None,
     top: Annotated[int | None, Option(min=1, help="How many: 25 on screen, all in a file.")] = None,
     label: Annotated[str | None, Option("--for", help="Only those that favour this label.")] = None,
 ) -> None:
     """List the learned patterns, best first, with their records and examples."""
     from kenmore.corpus import Columns, Document, check_output
 
-    entries = kenmore.load(model).patterns(label, top or (None if output else 25))
+    trained = kenmore.load(model)
+    entries = trained.patterns(label, top or (None if output else 25))
     if not entries:
         tell("No pattern favours a label in two or more training texts. More labels would help.")
     if output:
         check_output(output, [model])
+    if output and output.lower().endswith(".toml"):
+        trained.export_patterns(output, label, top)
+        tell(f"Wrote {output}. Delete the nodes that you do not want, and use it with --domain.")
+    elif output:
         rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
         _deliver(rows, output, str, tables.pattern_cells)
     else:
@@ -198,15 +224,30 @@ def patterns(
 def parse(
     data: options.Data,
     output: options.Output = None,
+    domain: options.Domain = None,
+    date: Annotated[
+        str | None, Option(help="The date that “yesterday” counts from, or its column.")
+    ] = None,
+    trace: Annotated[
+        bool, Option("--trace", help="Draw the buffers and the LICK stack after each word.")
+    ] = False,
     text: options.Text = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Show who did what in each clause. This needs no training."""
+    """Show who did what in each clause and, with a domain, its frames. This needs no training."""
     from kenmore.model.parsing import stream_parses
 
-    corpus = _read(data, output, text, id, encoding)
-    _deliver(stream_parses(corpus), output, screens.clauses, tables.clause_cells)
+    if trace and output:
+        raise DataError("--trace draws on standard output, and cannot go with -o. Drop one.")
+    corpus = _read(data, output, text, id, encoding, domain)
+    results = stream_parses(corpus, domain, date)
+    if trace:
+        for _, result in results:
+            show(screens.analysis(result, traced=True))
+    else:
+        cells = tables.frame_cells if domain else tables.clause_cells
+        _deliver(results, output, screens.analysis, cells)
     tell(*corpus.notes)
 
 
@@ -216,15 +257,15 @@ def _read(
     text: list[str] | None,
     id: str | None,
     encoding: str | None,
-    also: Path | None = None,
-    **labels: Any,
+    also: str | Path | None = None,
+    **how: Any,
 ) -> Any:
     """Open the data, and refuse an output that would overwrite it or the `also` file."""
     from kenmore.corpus import check_output
 
-    corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **labels)
+    corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **how)
     if output:
-        check_output(output, [*corpus.paths, *filter(None, [also])])
+        check_output(output, [*corpus.paths, *map(Path, filter(None, [also]))])
     return corpus
 
 

@@ -40,3 +40,7 @@ Encoding = Annotated[
     Option(help="The text encoding, if it is not found correctly.", rich_help_panel=_COLUMNS),
 ]
 Evidence = Annotated[int, Option(min=0, help="The most sentences of evidence for a decision.")]
+Domain = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="A bundled domain, or a TOML file of concept nodes."),
+]

@@ -11,11 +11,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from kenmore.cli.tables import describe_label, describe_phrase, describe_record
+from kenmore.cli.tables import describe_label, describe_lead, describe_record
 from kenmore.cli.terminal import one_line, safe
 
 if TYPE_CHECKING:
     from kenmore.autoslog.records import Precedent
+    from kenmore.circus.trace import Step
     from kenmore.circus.views import Parse
     from kenmore.model.evaluation import Evaluation
     from kenmore.model.results import Explanation, Pattern, Prediction
@@ -29,7 +30,7 @@ def verdict(prediction: Prediction) -> Text:
             Text(prediction.decision, _DECISION_STYLES[prediction.decision]),
             Text(f"{prediction.score:.3f}"),
             one_line(prediction.id, "bold"),
-            one_line(describe_label(prediction.label)),
+            one_line("no label" if prediction.label == [] else describe_label(prediction.label)),
         ]
     )
 
@@ -38,8 +39,10 @@ def brief(prediction: Prediction) -> RenderableType:
     """The verdict, and its best evidence."""
     lines = []
     for item in prediction.evidence[:1]:
-        record = describe_record(item, prediction.explanations[0].label)
-        lines += [one_line(item.text), one_line(f"{item.pattern}: {record}", "dim")]
+        lines += [
+            one_line(item.text),
+            one_line(f"{item.pattern}: {describe_lead(prediction)}", "dim"),
+        ]
     return Group(verdict(prediction), _indent(*lines, by=8))
 
 
@@ -79,19 +82,32 @@ def dictionary(patterns: list[Pattern]) -> RenderableType:
     return Group(*lines)
 
 
-def clauses(parse: Parse) -> RenderableType:
+def analysis(parse: Parse, traced: bool = False) -> RenderableType:
+    from kenmore.circus.drawing import entries
+
     lines: list[RenderableType] = [one_line(parse.id, "bold")]
-    for sentence in parse.sentences:
+    traces = parse.trace() if traced else [[]] * len(parse.sentences)
+    for sentence, steps in zip(parse.sentences, traces, strict=True):
         table = Table.grid(padding=(0, 2))
-        for clause in sentence.clauses:
-            slots = [
-                Text(f"{slot} ", "dim") + one_line(describe_phrase(phrase, classed=True))
-                for slot in clause._fields[2:]
-                for phrase in getattr(clause, slot)
-            ]
-            table.add_row(one_line(clause.verb.text, "bold cyan"), clause.voice, Group(*slots))
-        lines += [one_line(sentence.text), _indent(table), ""]
+        for heading, notes, slots, is_frame in entries(sentence):
+            filled = (one_line(slot, "dim") + " " + one_line(text) for slot, text in slots)
+            style = "bold magenta" if is_frame else "bold cyan"
+            table.add_row(one_line(heading, style), one_line(notes), Group(*filled))
+        lines += [one_line(sentence.text), *([_trace(steps)] if steps else []), _indent(table), ""]
     return Group(*lines)
+
+
+def _trace(steps: list[Step]) -> RenderableType:
+    table = _table("Word", "Tag", "LICK stack", "Waiting")
+    for step in steps:
+        stack = [
+            Text("  " * depth + f"{role}: ", "cyan")
+            + one_line(" ".join(f"{name}=[{content}]" for name, content in buffers.items()))
+            for depth, (role, buffers) in enumerate(step.licks)
+        ]
+        waiting = one_line(" ".join(f"[{phrase}]" for phrase in step.waiting), "dim")
+        table.add_row(one_line(step.word, "bold"), step.tag, Group(*stack), waiting)
+    return _indent(table, "")
 
 
 def scores(evaluation: Evaluation) -> RenderableType:

@@ -21,10 +21,16 @@ def describe_record(evidence: Evidence | Pattern, label: Any) -> str:
     return f'{evidence.relevant} of {evidence.total} in training were "{label}"'
 
 
-def describe_phrase(phrase: Phrase, classed: bool = False) -> str:
-    mark = f"[{phrase.classes[0]}]" if classed and phrase.classes else None
-    attached = (describe_phrase(other, classed) for other in phrase.attached)
-    return " ".join(filter(None, [phrase.preposition, *phrase.text.split(), mark, *attached]))
+def describe_lead(prediction: Prediction) -> str:
+    """The record of the first evidence, with a warning if all of it points the other way."""
+    best, asked = prediction.evidence[0], prediction.explanations[0].label
+    given = asked in (
+        prediction.label if isinstance(prediction.label, list) else [prediction.label]
+    )
+    record = describe_record(best, asked)
+    return (
+        record if (best.weight > 0) == given else f"{record}, but that is too little to decide it"
+    )
 
 
 def prediction_cells(prediction: Prediction) -> Cells:
@@ -33,7 +39,7 @@ def prediction_cells(prediction: Prediction) -> Cells:
     cells |= dict.fromkeys(("evidence", "pattern", "record", "precedents"), "")
     for best in prediction.evidence[:1]:
         cells["evidence"], cells["pattern"] = " ".join(best.text.split()), best.pattern
-        cells["record"] = describe_record(best, prediction.explanations[0].label)
+        cells["record"] = describe_lead(prediction)
         cells["precedents"] = "\n".join(map(_describe_precedent, best.precedents))
     if len(prediction.scores) > 1:
         cells |= {f"score: {name}": round(value, 6) for name, value in prediction.scores.items()}
@@ -44,17 +50,38 @@ def clause_cells(parse: Parse) -> Cells:
     return [
         {
             "sentence": " ".join(sentence.text.split()),
-            "verb": describe_phrase(clause.verb),
+            "verb": clause.verb.describe(),
             "voice": clause.voice,
-            **{s: "; ".join(map(describe_phrase, getattr(clause, s))) for s in clause._fields[2:]},
+            "status": clause.status,
+            **{slot: _joined(getattr(clause, slot)) for slot in clause._fields[5:]},
         }
         for sentence in parse.sentences
         for clause in sentence.clauses
     ]
 
 
+def frame_cells(parse: Parse) -> Cells:
+    """A slot with values also gets a column of them in canonical form."""
+    rows = []
+    for sentence in parse.sentences:
+        for frame in sentence.frames:
+            cells = {"sentence": " ".join(sentence.text.split()), "concept": frame.concept}
+            cells |= {"trigger": frame.trigger.describe(), "status": frame.status}
+            for slot, phrases in frame.slots.items():
+                cells[f"slot: {slot}" if slot in (*cells, "id") else slot] = _joined(phrases)
+                if values := [phrase.canonical for phrase in phrases if phrase.value]:
+                    cells[f"{slot} (value)"] = "; ".join(values)
+            rows.append(cells)
+    return rows
+
+
+def _joined(phrases: list[Phrase]) -> str:
+    return "; ".join(phrase.describe() for phrase in phrases)
+
+
 def pattern_cells(entry: Pattern) -> Cells:
-    return [{**entry._asdict(), "examples": "\n".join(map(_describe_precedent, entry.examples))}]
+    cells = dict(zip(entry._fields[:5], entry, strict=False))
+    return [cells | {"examples": "\n".join(map(_describe_precedent, entry.examples))}]
 
 
 def _describe_precedent(precedent: Precedent) -> str:

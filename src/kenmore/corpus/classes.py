@@ -14,6 +14,7 @@ from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.corpus.values import listed, plain
 from kenmore.errors import DataError
 
+NO_LABELS = "No document has a label. Label some, or name the column with --label."
 _CORRECT_IT = "Correct it, or leave the cell empty to mark the row as unlabelled."
 
 
@@ -32,7 +33,7 @@ class Classes:
         labelled = [document for document in documents if document.labels is not None]
         names = _commonest_spellings(labelled)
         if not names:
-            raise DataError("No document has a label. Label some, or name the column with --label.")
+            raise DataError(NO_LABELS)
         meanings = [{meaning(label) for label in document.labels or ()} for document in labelled]
         counts = Counter(key for keys in meanings for key in keys)
         one_each = all(len(keys) == 1 for keys in meanings)

@@ -22,9 +22,12 @@ class Sample:
     table: str
     rows: Sequence[Mapping[str, Any]]
 
-    def choose(self, asked: Columns, labelled: bool) -> Columns:
-        """The columns that the user asked for, and the evident ones for the rest."""
+    def choose(self, asked: Columns, labelled: bool, usual: Columns | None = None) -> Columns:
+        """The columns asked for, or else the `usual` ones if they are here, or the evident ones."""
         header = list(dict.fromkeys(name for row in self.rows for name in row))
+        if usual:
+            text, labels = _present(usual.text, header), _present(usual.labels, header)
+            asked = Columns(asked.text or (*text,), asked.labels or (*labels,), asked.id)
         text = [self._match(name, header, "--text") for name in asked.text]
         labels = [self._match(name, header, "--label") for name in asked.labels if labelled]
         id = None if asked.id is None else self._match(asked.id, header, "--id")
@@ -141,3 +144,8 @@ def describe(columns: Columns) -> str:
 
 def _called(usual: set[str], header: Iterable[str]) -> list[str]:
     return [name for name in header if simplified(name) in usual]
+
+
+def _present(wanted: Sequence[str], header: list[str]) -> list[str]:
+    """The names, if the header has each of them once; otherwise none."""
+    return [*wanted] if all(len(_called({simplified(n)}, header)) == 1 for n in wanted) else []

@@ -23,7 +23,7 @@ class Corpus:
         """Which columns were taken and what was skipped. Iterating can add more."""
         self.paths: list[Path] = []
         """The files that are read."""
-        self._labelled = labelled
+        self.labelled = labelled
         self._parts: list[Part] = []
 
     def note(self, sentence: str) -> None:
@@ -44,7 +44,7 @@ class Corpus:
             for document in part(numbers):
                 if not document.text or document.text.isspace():
                     empty.add(document)
-                if self._labelled:  # Unlabelled streams can be too long to remember.
+                if self.labelled:  # Unlabelled streams can be too long to remember.
                     if document.id in ids:
                         repeated.add(document)
                     ids.add(document.id)

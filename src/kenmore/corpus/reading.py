@@ -6,6 +6,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from kenmore.corpus.columns import Sample, describe
 from kenmore.corpus.corpus import Corpus
 from kenmore.corpus.document import Columns, Document
@@ -28,13 +30,14 @@ def read(
     id: str | None = None,
     encoding: str | None = None,
     labelled: bool = False,
+    usual: Columns | None = None,
 ) -> Corpus:
     """Read paths ("-" is standard input), rows, Documents or a data frame.
 
     `text`, `label` and `id` name columns; those not named are found. Labels are looked for only
-    if `labelled` is true.
+    if `labelled` is true. The `usual` columns, such as a model's, are taken where they exist.
     """
-    reader = _Reader(Columns(_names(text), _names(label), id), encoding, labelled)
+    reader = _Reader(Columns(_names(text), _names(label), id), encoding, labelled, usual)
     if isinstance(data, str | os.PathLike):
         reader.add_paths([data])
     elif memory.is_frame(data):
@@ -50,6 +53,8 @@ def read(
 
 def from_texts(texts: Iterable[str], labels: Iterable[Any] | None = None) -> Corpus:
     """Number some texts from 1. Each may have a label, a list of labels, or None."""
+    if getattr(texts, "shape", ())[1:] == (1,):
+        texts = np.asarray(texts, object).ravel()  # One column, as scikit-learn passes it.
     if isinstance(texts, str) or memory.is_frame(texts):
         raise DataError(f"The texts are one {type(texts).__name__}. Give a list of strings.")
     texts = list(texts)
@@ -65,7 +70,7 @@ def from_texts(texts: Iterable[str], labels: Iterable[Any] | None = None) -> Cor
         if not isinstance(text, str):
             raise DataError(f'{place} is {text!r:.60}, not a string. Use "" for a missing text.')
         documents.append(Document(str(number), str(text), labels_of(label, place), place=place))
-    corpus = Corpus()
+    corpus = Corpus(labelled=True)
     corpus.add(lambda: documents)
     return corpus
 
@@ -75,8 +80,10 @@ def _names(columns: Sequence[str]) -> tuple[str, ...]:
 
 
 class _Reader:
-    def __init__(self, asked: Columns, encoding: str | None, labelled: bool) -> None:
-        self.asked, self.encoding, self.labelled = asked, encoding, labelled
+    def __init__(
+        self, asked: Columns, encoding: str | None, labelled: bool, usual: Columns | None
+    ) -> None:
+        self.asked, self.encoding, self.labelled, self.usual = asked, encoding, labelled, usual
         self.sample_size = _LABELLED_SAMPLE_ROWS if labelled else _SAMPLE_ROWS
         self.corpus = Corpus(labelled)
         self.inputs_by_reading: dict[str, list[str]] = {}
@@ -113,7 +120,7 @@ class _Reader:
             raise DataError(
                 f"{table.name} has no documents: it is empty, or only a header. Add some rows."
             )
-        columns = Sample(table.name, rows).choose(self.asked, self.labelled)
+        columns = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
         self.corpus.add_table(table, columns)
         self._tell(table.name, describe(columns))
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from kenmore.english.tokens import TITLES, Gap, Shape, among, keys_of
 from kenmore.kernel.compiler import Array, compiled, inlined
+from kenmore.kernel.hashing import key_of
 
 SENTENCE = np.dtype([("document", np.int32), ("first", np.int32), ("stop", np.int32)])
 
@@ -11,6 +12,9 @@ LONGEST = 128  # Tokens. A longer stretch is read in pieces, cut at punctuation 
 
 _STOPS = keys_of(". .. ! !! ? ?? 。")
 _CLOSERS = keys_of("\" ' '' ) ] ! ?")
+_DASHES = keys_of("- -- – —")
+_OPEN_NOTE, _CLOSE_NOTE, _CLOSE_SOURCE = key_of("["), key_of("]"), key_of(")")
+_LONGEST_DATELINE = 24
 _BULLETS = keys_of("- * • – ·")
 _OPENERS = keys_of(
     "the a an it he she they we i you this these those there its his her their our but however "
@@ -43,7 +47,9 @@ def _sentence_end(tokens: Array, first: int, stop: int) -> int:
                 pause = index
         else:
             stopped = False
-        if token.gap == Gap.PARAGRAPH:
+        if token.gap == Gap.PARAGRAPH or (
+            last.shape_ == Shape.MARK and _ends_preamble(tokens, first, index)
+        ):
             return index
         if token.gap == Gap.NOTHING or (capitals and token.shape_ == Shape.LOWER):
             continue
@@ -54,6 +60,25 @@ def _sentence_end(tokens: Array, first: int, stop: int) -> int:
         if token.gap == Gap.LINE and _starts_block(tokens, first, index, stop):
             return index
     return stop if stop - first <= LONGEST else pause
+
+
+@inlined
+def _ends_preamble(tokens: Array, first: int, index: int) -> bool:
+    """Whether tokens[first:index] are a dateline with its dash, or a note in square brackets."""
+    last = tokens[index - 1]
+    if last.key == _CLOSE_NOTE:
+        return bool(tokens[first].key == _OPEN_NOTE)
+    if tokens[first].gap != Gap.PARAGRAPH or not 1 < index - first <= _LONGEST_DATELINE:
+        return False
+    if last.gap == Gap.NOTHING or not among(last.key, _DASHES):
+        return False
+    before, shouted = tokens[index - 2], tokens[index].shape_ == Shape.CAPITALISED
+    for token in tokens[first : index - 1]:
+        if token.shape_ == Shape.LOWER:
+            return False
+        shouted &= token.shape_ != Shape.CAPITALISED
+    dated = before.shape_ == Shape.NUMBER and tokens[index].shape_ != Shape.NUMBER
+    return bool(shouted or dated or before.key == _CLOSE_SOURCE)
 
 
 @inlined

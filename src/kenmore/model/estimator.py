@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import type_of_target, unique_labels
 from sklearn.utils.validation import check_is_fitted
 
+from kenmore.circus.domains.domain import DomainName
 from kenmore.corpus import Classes, Document, from_texts
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
@@ -30,11 +31,13 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         precision: float = 0.9,
         method: str = "vote",
         thresholds: Mapping[str, float] | None = None,
+        domain: DomainName = None,
         positive: Any = None,
     ) -> None:
         self.precision = precision
         self.method = method
         self.thresholds = thresholds
+        self.domain = domain
         self.positive = positive
 
     def fit(self, X: Iterable[str], y: Any) -> Self:  # noqa: N803
@@ -49,7 +52,7 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             classes = self._single_label(names, documents)
             targets = np.asarray(y).reshape(-1, 1) == np.array(classes.learned, object)
         self.model_ = learn(
-            documents, classes, targets, self.precision, self.method, self.thresholds
+            documents, classes, targets, self.precision, self.method, self.thresholds, self.domain
         )
         return self
 

@@ -87,7 +87,9 @@ def evaluate(
     encoding: str | None = None,
 ) -> Evaluation:
     """Score a model on labelled documents, given as they are to `kenmore.train`."""
-    corpus = labelled(data, labels, text=text, label=label, id=id, encoding=encoding)
+    corpus = labelled(
+        data, labels, text=text, label=label, id=id, encoding=encoding, usual=model.columns
+    )
     documents, notes = with_labels(corpus)
     targets = model.classes.targets(documents)
     verdicts = model.judge([document.text for document in documents])

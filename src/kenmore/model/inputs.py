@@ -9,17 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from kenmore.corpus import Corpus, Document, from_texts, read
+from kenmore.corpus import Columns, Corpus, Document, from_texts, read
+from kenmore.corpus.classes import NO_LABELS
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
 
-FILE_NAME = re.compile(r"\S+\.(csv|tsv|txt|jsonl?|xlsx?|parquet)(\.gz)?", re.IGNORECASE)
+_SUFFIXES = "csv tsv txt md json jsonl ndjson xls xlsx xlsm xlsb ods parquet pq pdf doc docx"
+FILE_NAME = re.compile(r".{0,200}\S\.(" + _SUFFIXES.replace(" ", "|") + r")(\.gz)?", re.IGNORECASE)
 
 
-def unlabelled(data: Any) -> Iterable[Document]:
+def unlabelled(data: Any, usual: Columns | None = None) -> Iterable[Document]:
     """Texts, rows, a data frame, paths given as `Path`, or what `kenmore.read` returns."""
     if isinstance(data, str):
-        if FILE_NAME.fullmatch(data):
+        if FILE_NAME.fullmatch(data) and " " not in data and "://" not in data:
             raise DataError(
                 f'"{data}" would be read as text. For the file, pass kenmore.read(...).'
             )
@@ -27,11 +29,11 @@ def unlabelled(data: Any) -> Iterable[Document]:
     if isinstance(data, Corpus):
         return data
     if isinstance(data, os.PathLike | dict) or hasattr(data, "columns") or not np.iterable(data):
-        return read(data)
+        return read(data, usual=usual)
     items = iter(data)
     first = list(islice(items, 1))
     if first and not isinstance(first[0], str | float | None):
-        return read(chain(first, items))
+        return read(chain(first, items), usual=usual)
     return _numbered(chain(first, items))
 
 
@@ -39,7 +41,14 @@ def labelled(data: Any, labels: Iterable[Any] | None, **columns: Any) -> Corpus:
     """Texts with their labels, or else paths, rows or a data frame with a label column."""
     if labels is not None:
         return from_texts(data, labels)
-    return data if isinstance(data, Corpus) else read(data, labelled=True, **columns)
+    if isinstance(data, Corpus):
+        if not data.labelled or any(columns[name] for name in columns if name != "usual"):
+            raise DataError("Give labelled=True, and any column names, to kenmore.read itself.")
+        return data
+    first = data[0] if isinstance(data, list | tuple) and data else None
+    if isinstance(first, str) and " " in first and not os.path.exists(first):  # noqa: PTH110
+        raise DataError(f"{first!r:.60} names no file. If these are texts, pass their labels too.")
+    return read(data, labelled=True, **columns)
 
 
 def with_labels(corpus: Corpus) -> tuple[list[Document], list[str]]:
@@ -47,7 +56,7 @@ def with_labels(corpus: Corpus) -> tuple[list[Document], list[str]]:
     everything = list(corpus)
     documents, notes = [d for d in everything if d.labels is not None], list(corpus.notes)
     if not documents:
-        raise DataError("No document has a label. Label some, or name the column with --label.")
+        raise DataError(NO_LABELS)
     if left_out := len(everything) - len(documents):
         notes.append(f"Documents left out for having no label: {left_out:,}.")
     return documents, notes

@@ -7,8 +7,11 @@ from typing import Any, overload
 
 import numpy as np
 
+from kenmore.autoslog.export import domain_file, node_of
 from kenmore.autoslog.ranking import rank
-from kenmore.corpus import Classes, Document, Label
+from kenmore.autoslog.wording import Recipe
+from kenmore.corpus import Classes, Columns, Document, Label, atomic
+from kenmore.corpus.labels import meaning
 from kenmore.english.batch import batched
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
@@ -30,6 +33,7 @@ class Model:
     """Made by `kenmore.train` or `kenmore.load`. It holds sentences of the training documents."""
 
     classes: Classes
+    columns: Columns  # Those that it was trained on, and looks for first.
     method: Vote | ClassicFilter
     policy: Policy
     summary: Summary
@@ -54,23 +58,28 @@ class Model:
         self, data: Any, *, evidence: int = EVIDENCE
     ) -> Iterator[tuple[Document, Prediction]]:
         """Each document with its prediction, a batch at a time."""
-        for documents, texts in batched((document, document.text) for document in unlabelled(data)):
+        for documents, texts in batched(
+            (document, document.text) for document in unlabelled(data, self.columns)
+        ):
             findings = self.method.read(texts)
-            verdicts = self.policy.judge(findings.scores, blanks(texts))
+            verdicts = self.policy.judge(findings.scores, findings.unreadable)
             yield from zip(
                 documents, self._predict(documents, findings, verdicts, evidence), strict=True
             )
 
     def judge(self, texts: Sequence[str]) -> Verdicts:
         """Scores and decisions as arrays, with no evidence. The columns are `classes.learned`."""
-        scores = [self.method.read(batch).scores for _, batch in batched(enumerate(texts))]
-        none = np.empty((0, len(self.classes.learned)))
-        return self.policy.judge(np.concatenate([none, *scores]), blanks(texts))
+        found = (self.method.read(batch) for _, batch in batched(enumerate(texts)))
+        parts = [(findings.scores, findings.unreadable) for findings in found]
+        none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
+        return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def patterns(self, label: Label | None = None, top: int | None = None) -> list[Pattern]:
         """The learned dictionary, best first: for one label, or for all that were learned."""
         records, learned = self.method.records, self.classes.learned
-        wanted = [c for c, name in enumerate(learned) if label is None or str(name) == str(label)]
+        wanted = [
+            c for c, name in enumerate(learned) if label is None or meaning(name) == meaning(label)
+        ]
         if not wanted:
             known = ", ".join(f'"{name}"' for name in learned)
             raise DataError(f'There are no patterns for the label "{label}". Choose from {known}.')
@@ -89,9 +98,29 @@ class Model:
                 int(records.totals[row]),
                 float(score),
                 records.examples(row, column, True, self.method.excerpts),
+                node_of(
+                    Recipe(*records.recipes[row]),
+                    records.wordings[row],
+                    learned[column],
+                    self.method.domain,
+                ),
             )
             for score, row, column in ranked[:top]
         ]
+
+    def export_patterns(
+        self, path: str | os.PathLike[str], label: Label | None = None, top: int | None = None
+    ) -> None:
+        """Write the dictionary as a domain file, for a person to prune."""
+        entries = [
+            (
+                entry.node,
+                f"{entry.relevant} of {entry.total} are {entry.label}: {entry.examples[0].text}",
+            )
+            for entry in self.patterns(label, top)
+        ]
+        with atomic(path) as draft:
+            draft.write_text(domain_file(self.method.domain, entries), "utf-8", "replace")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all."""
@@ -129,7 +158,3 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a saved model. This runs no code from the file."""
     return storage.load(Model, path)
-
-
-def blanks(texts: Sequence[str]) -> Array:
-    return np.array([not any(map(str.isalnum, text)) for text in texts], bool)

@@ -1,26 +1,57 @@
-"""Clauses for any text, with no training."""
+"""Clauses and frames for any text, with no training."""
 
+import datetime
 from collections.abc import Iterator
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
+from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.circus.views import Parse, parse_texts
 from kenmore.corpus import Document
 from kenmore.english.batch import batched
+from kenmore.english.specialists import read_date
+from kenmore.errors import DataError
 from kenmore.model.inputs import unlabelled
 
+Date: TypeAlias = datetime.date | str | None
+
+_DATE_COLUMNS = ("date", "published")
+
 
 @overload
-def parse(data: str) -> Parse: ...
+def parse(data: str, *, domain: DomainName = ..., date: Date = ...) -> Parse: ...
 @overload
-def parse(data: Any) -> list[Parse]: ...
-def parse(data: Any) -> Parse | list[Parse]:
-    """Analyse one text, or many: texts, rows, a data frame, a `Path` or `kenmore.read(...)`."""
-    parses = [result for _, result in stream_parses(data)]
+def parse(data: Any, *, domain: DomainName = ..., date: Date = ...) -> list[Parse]: ...
+def parse(data: Any, *, domain: DomainName = None, date: Date = None) -> Parse | list[Parse]:
+    """Analyse one text, or many: texts, rows, a data frame, a `Path` or `kenmore.read(...)`.
+
+    `domain` is a bundled domain's name or a TOML file, and gives frames. `date` is the date that
+    "yesterday" counts from, or the column that holds it.
+    """
+    parses = [result for _, result in stream_parses(data, domain, date)]
     return parses[0] if isinstance(data, str) else parses
 
 
-def stream_parses(data: Any) -> Iterator[tuple[Document, Parse]]:
+def stream_parses(data: Any, domain: DomainName, date: Date) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, a batch at a time."""
+    loaded, fixed = load_domain(domain), read_date(date)
     for documents, texts in batched((document, document.text) for document in unlabelled(data)):
-        parses = parse_texts([document.id for document in documents], texts)
+        dates = [fixed or _date_of(document, date) for document in documents]
+        parses = parse_texts([document.id for document in documents], texts, dates, loaded)
         yield from zip(documents, parses, strict=True)
+
+
+def _date_of(document: Document, column: Date) -> datetime.date | None:
+    wanted = _DATE_COLUMNS if column is None else (str(column).strip().lower(),)
+    cells = [cell for name, cell in document.fields.items() if name.strip().lower() in wanted]
+    found = read_date(cells[0]) if cells else None
+    if column is not None and not cells:
+        raise DataError(
+            f'{document.place or "The text"}: "{column}" is neither a column nor a date. '
+            "Give --date a column's name, or a date such as 2021-03-25."
+        )
+    if column is not None and found is None and str(cells[0] or "").strip():
+        raise DataError(
+            f'{document.place}: "{cells[0]}" is not a date, or could be read in two ways. '
+            "Write it like 2021-03-25, or leave the cell empty."
+        )
+    return found

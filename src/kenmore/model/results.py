@@ -73,6 +73,7 @@ class Pattern(NamedTuple):
     total: int
     score: float
     examples: list[Precedent]
+    node: dict[str, Any]  # The same pattern, as a concept node of a domain file.
 
     def to_json(self) -> dict[str, Any]:
         return {**self._asdict(), "examples": [example._asdict() for example in self.examples]}

@@ -1,4 +1,4 @@
-"""The model file: a zip of one JSON manifest and plain arrays. docs/model-file.md describes it."""
+"""The model file: a zip of one JSON manifest and plain arrays. See docs/how-it-works.md."""
 
 import dataclasses
 import json

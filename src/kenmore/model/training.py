@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from kenmore.corpus import Classes, Document, Label
+from kenmore.circus.domains.domain import DomainName, load_domain
+from kenmore.corpus import Classes, Columns, Document, Label
+from kenmore.english.content import unreadable
 from kenmore.errors import DataError
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.model.inputs import fingerprints, labelled, with_labels
-from kenmore.model.model import Model, blanks
+from kenmore.model.model import Model
 from kenmore.model.summary import Summary
 from kenmore.triage.calibration import Shortfall, calibrate, set_bands
 from kenmore.triage.classic.filter import ClassicFilter
-from kenmore.triage.classic.rules import RULES
+from kenmore.triage.classic.rules import READS, RULES, THRESHOLDS
 from kenmore.triage.classic.training import learn_classic
 from kenmore.triage.curves import Curve
 from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
@@ -24,7 +27,6 @@ from kenmore.triage.vote import Vote
 from kenmore.triage.vote_training import learn_vote
 
 METHODS = ("vote", *RULES)
-THRESHOLDS = {"R": "relevance", "M": "count", "I_sig": "signature", "I_slot": "filler"}
 MOST_CLASSES = 200
 FEW = 5  # Examples of a class.
 STEPS = FOLDS + 2
@@ -37,6 +39,7 @@ def train(
     precision: float = 0.9,
     method: str = "vote",
     thresholds: Mapping[str, float] | None = None,
+    domain: DomainName = None,
     positive: Label | None = None,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
@@ -47,14 +50,17 @@ def train(
     """Learn a filter from texts and their `labels`, or from paths, rows or a data frame.
 
     `precision` is what the accept band must reach. `method` is "vote", "signatures", "augmented"
-    or "cases"; `thresholds` fixes any of R, M, I_sig and I_slot for the last three. `text`,
-    `label` and `id` name columns. `progress` is called with the share of the work that is done.
+    or "cases"; `thresholds` fixes any of R, M, I_sig and I_slot for the last three. `domain` is a
+    bundled domain's name or a TOML file. `text`, `label` and `id` name columns. `progress`
+    is called with the share of the work that is done.
     """
     corpus = labelled(data, labels, text=text, label=label, id=id, encoding=encoding)
     documents, notes = with_labels(corpus)
     classes = Classes.infer(documents, positive)
     targets = classes.targets(documents)
-    return learn(documents, classes, targets, precision, method, thresholds, notes, progress)
+    return learn(
+        documents, classes, targets, precision, method, thresholds, domain, notes, progress
+    )
 
 
 def learn(
@@ -64,18 +70,19 @@ def learn(
     precision: float,
     method: str,
     thresholds: Mapping[str, float] | None,
+    domain: DomainName,
     notes: Sequence[str] = (),
     progress: Callable[[float], None] | None = None,
 ) -> Model:
     given = _check_options(precision, method, thresholds or {})
-    blank, steps = blanks([document.text for document in documents]), count(1)
-    _check_data(classes, documents, blank)
+    _check_data(classes, documents)
+    steps = count(1)
 
     def advance() -> None:
         if progress:
             progress(next(steps) / STEPS)
 
-    examples = TrainingSet(documents, targets, classes.labels(targets))
+    examples = TrainingSet(documents, targets, classes.labels(targets), load_domain(domain))
     groups = duplicate_groups(examples.batch)
     folds = assign_folds(groups, targets)
     advance()
@@ -83,19 +90,22 @@ def learn(
     if method == "vote":
         (learned, held_out), label_from = learn_vote(examples, folds, advance), None
     else:
-        learned, held_out = learn_classic(examples, folds, advance, method, given, precision)
+        learned, held_out = learn_classic(examples, folds, advance, method, given)
         label_from = learned.limits.relevance
     advance()
 
     counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
     counted[np.unique(groups, return_index=True)[1]] = True
+    blank = unreadable(examples.batch, examples.stems != NONE)
     policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
     policy, shortfall = set_bands(
         policy, policy.judge(held_out, blank), targets, counted, precision
     )
     notes = [*notes, *_describe(classes, targets, groups)]
     if isinstance(learned, ClassicFilter):
-        chosen = (f"{name}={getattr(learned.limits, f):.3g}" for name, f in THRESHOLDS.items())
+        chosen = (
+            f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
+        )
         notes.append(f"Thresholds: {', '.join(chosen)}.")
     if shortfall:
         notes.append(_explain_shortfall(shortfall, precision))
@@ -109,7 +119,8 @@ def learn(
         Outlook.of(policy.judge(held_out, blank), targets, counted),
         notes,
     )
-    return Model(classes, learned, policy, summary, np.unique(fingerprints(documents)))
+    columns = documents[0].columns or Columns(())
+    return Model(classes, columns, learned, policy, summary, np.unique(fingerprints(documents)))
 
 
 def _check_options(
@@ -121,13 +132,21 @@ def _check_options(
         raise DataError(f'There is no method "{method}". Choose from {", ".join(METHODS)}.')
     if thresholds and method == "vote":
         raise DataError(f"The vote has no thresholds. Choose a method from {', '.join(RULES)}.")
-    for name in thresholds.keys() - THRESHOLDS.keys():
-        raise DataError(f'There is no threshold "{name}". Choose from {", ".join(THRESHOLDS)}.')
+    for name, value in thresholds.items():
+        if name not in READS[method]:
+            raise DataError(
+                f'"{method}" has no threshold "{name}". Choose from {", ".join(READS[method])}.'
+            )
+        if not isinstance(value, Real):
+            raise DataError(f"The threshold {name} is {value!r}. Give a number.")
     return {THRESHOLDS[name]: value for name, value in thresholds.items()}
 
 
-def _check_data(classes: Classes, documents: list[Document], blank: Array) -> None:
-    if blank.all():
+def _check_data(
+    classes: Classes,
+    documents: list[Document],
+) -> None:
+    if not any(any(map(str.isalpha, document.text)) for document in documents):
         raise DataError("No labelled document has any text. Name the text column with --text.")
     if len(classes.names) > min(MOST_CLASSES, max(len(documents) / 2, 20)):
         raise DataError(

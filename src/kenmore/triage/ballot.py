@@ -6,6 +6,7 @@ import numpy as np
 
 from kenmore.english.batch import Batch
 from kenmore.english.sentences import LONGEST
+from kenmore.english.tokens import Shape
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.triage.cues import Cues, Kind, kind_of
 from kenmore.triage.tally import Tally, prominence
@@ -20,6 +21,7 @@ class Ballot(NamedTuple):
     batch: Batch
     found: Cues
     triggers: Array  # The token that each match hangs on.
+    content: Array  # Which distinct words are more than grammar.
     counted: Tally
     values: Array
     vector_factors: Array
@@ -124,14 +126,29 @@ def _anchor(ballot: Ballot, cue: Record) -> int:
 
 @inlined
 def _leading_cue(ballot: Ballot, shares: Array, tokens: Array, sentence: int, sign: float) -> int:
-    """At the word that pulls hardest the sentence's way: its best pattern, or else its best cue."""
-    best, highest = NONE, (-np.inf, False, 0.0)
+    """At the content word that pulls hardest the sentence's way: its best pattern, or best cue."""
+    best, highest = NONE, (False, -np.inf, False, 0.0)
     first = ballot.batch.sentences[sentence].first
     for index in range(ballot.found.openings[sentence], ballot.found.openings[sentence + 1]):
         cue = ballot.found.cues[index]
         if kind_of(cue.key) >= Kind.STEM and cue.row != NONE and sign * shares[cue.row] > 0:
             pull = sign * tokens[_anchor(ballot, cue) - first]
-            merit = (pull, kind_of(cue.key) >= Kind.SIGNATURE, sign * shares[cue.row])
+            merit = (
+                _is_telling(ballot, cue),
+                pull,
+                kind_of(cue.key) >= Kind.SIGNATURE,
+                sign * shares[cue.row],
+            )
             if merit > highest:
                 best, highest = index, merit
     return best
+
+
+@inlined
+def _is_telling(ballot: Ballot, cue: Record) -> bool:
+    """Whether a cue means something to a reader: “joint venture”, but not “of the” or “, juan”."""
+    tokens, last = ballot.batch.tokens, _anchor(ballot, cue)
+    first = last - (kind_of(cue.key) == Kind.PAIR)
+    if tokens[first].shape_ == Shape.MARK or tokens[last].shape_ == Shape.MARK:
+        return False
+    return bool(ballot.content[tokens[first].word] or ballot.content[tokens[last].word])

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.autoslog.patterns import pattern_spans
-from kenmore.circus.analysis import Analysis
+from kenmore.autoslog.matches import Matched
 from kenmore.english.batch import Batch
 from kenmore.english.lexicon import Lexicon, lexicon, stem_key
 from kenmore.english.tokens import Shape
@@ -57,10 +56,11 @@ def word_cues(batch: Batch) -> Array:
     return keys
 
 
-def find_cues(batch: Batch, words: Array, analysis: Analysis, matches: Array) -> Cues:
+def find_cues(matched: Matched, words: Array) -> Cues:
+    batch, matches = matched.batch, matched.matches
     cues = np.empty((_WORD_KINDS + 1) * len(batch.tokens) + 2 * len(matches), CUE)
     openings = np.zeros(len(batch.sentences) + 1, np.int64)
-    _list_cues(lexicon(), batch, words, analysis.phrases, matches, cues, openings)
+    _list_cues(batch, words, matches, cues, openings)
     return Cues(cues[: openings[-1]], openings)
 
 
@@ -77,15 +77,7 @@ def _describe_words(known: Lexicon, table: Vectors, batch: Batch, keys: Array) -
 
 
 @compiled
-def _list_cues(
-    known: Lexicon,
-    batch: Batch,
-    words: Array,
-    phrases: Array,
-    matches: Array,
-    cues: Array,
-    openings: Array,
-) -> None:
+def _list_cues(batch: Batch, words: Array, matches: Array, cues: Array, openings: Array) -> None:
     count = match = 0
     for number, sentence in enumerate(batch.sentences):
         previous = Key(0)
@@ -99,10 +91,12 @@ def _list_cues(
                 count = _append(cues, count, keyed(Kind.PAIR, combine(previous, stem)), index)
             previous = stem
         while match < len(matches) and matches[match].sentence == number:
-            key, filler = matches[match].key, phrases[matches[match].filler]
-            meaning = known.class_keys[known.general[filler.meaning]]
-            count = _append(cues, count, keyed(Kind.SIGNATURE, key), match)
-            count = _append(cues, count, keyed(Kind.INDEX, combine(key, meaning)), match)
+            found = matches[match]
+            if match == 0 or matches[match - 1].instance != found.instance:
+                count = _append(cues, count, keyed(Kind.SIGNATURE, found.key), match)
+            if found.filler != NONE:
+                index_key = combine(found.key, combine(found.slot, found.feature))
+                count = _append(cues, count, keyed(Kind.INDEX, index_key), match)
             match += 1
         openings[number + 1] = count
 
@@ -144,11 +138,11 @@ def _key_signatures(matches: Array, keys: Array) -> None:
         keys[index] = keyed(Kind.SIGNATURE, matches[index].key)
 
 
-def spans_of(cues: Array, batch: Batch, phrases: Array, matches: Array) -> tuple[Array, Array]:
+def spans_of(cues: Array, matched: Matched) -> tuple[Array, Array]:
     """Where each cue starts and ends."""
     kinds, (starts, ends) = cues["key"] & KIND_BITS, np.empty((2, len(cues)), np.int32)
-    words, sources = kinds < Kind.SIGNATURE, cues["source"]
+    batch, words, sources = matched.batch, kinds < Kind.SIGNATURE, cues["source"]
     starts[words] = batch.tokens["start"][(sources - (kinds == Kind.PAIR))[words]]
     ends[words] = batch.tokens["end"][sources[words]]
-    starts[~words], ends[~words] = pattern_spans(matches[sources[~words]], batch, phrases)
+    starts[~words], ends[~words] = matched.spans(matched.matches[sources[~words]])
     return starts, ends

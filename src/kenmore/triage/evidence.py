@@ -50,6 +50,9 @@ class Findings(Protocol):
     @property
     def scores(self) -> Array: ...
 
+    @property
+    def unreadable(self) -> Array: ...
+
     def evidence(
         self, documents: Array, columns: Array, favoured: Array, slope: float, most: int
     ) -> list[list[Evidence]]:

@@ -10,8 +10,8 @@ from kenmore.kernel.compiler import Array, compiled
 from kenmore.kernel.hashing import Key, combine
 
 FOLDS = 5
-_BANDS, _BAND_WIDTH = 16, 3
-_OVERLAP = 0.5  # Near-duplicates share at least this much of their pairs of words.
+_BANDS, _BAND_WIDTH = 32, 3
+_OVERLAP = 0.5  # Near-duplicates share about this much of their pairs of words.
 
 
 def duplicate_groups(batch: Batch) -> Array:

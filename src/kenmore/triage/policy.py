@@ -33,8 +33,8 @@ class Policy:
     accept_from: float | None = None
     reject_below: float = 0.0
 
-    def judge(self, scores: Array, blank: Array) -> Verdicts:
-        """A `blank` document has no words to judge it by, so a person must."""
+    def judge(self, scores: Array, unreadable: Array) -> Verdicts:
+        """An `unreadable` document has too few known words to judge it by, so a person must."""
         logits = self.slope * scores + self.intercepts
         probabilities, top = sigmoid(logits), logits.argmax(axis=1)
         highest, given = probabilities.max(axis=1), probabilities >= self.label_from
@@ -45,7 +45,7 @@ class Policy:
         decisions = np.where(~labelled & (highest < self.reject_below), REJECT, REVIEW)
         if self.accept_from is not None:
             decisions[labelled & (confidence >= self.accept_from)] = ACCEPT
-        decisions[blank] = REVIEW
+        decisions[unreadable] = REVIEW
         return Verdicts(logits, probabilities, given, top, confidence, decisions)
 
 

@@ -6,33 +6,35 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kenmore.autoslog.patterns import find_matches
+from kenmore.autoslog.matches import match, slot_names
 from kenmore.autoslog.records import OCCURRENCE, Excerpts, Records, choose_precedents
-from kenmore.autoslog.wording import with_class, wordings
-from kenmore.circus.analysis import analyze
+from kenmore.autoslog.wording import describe, with_filler
+from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.english.batch import join, read_batch
-from kenmore.english.lexicon import lexicon, names
 from kenmore.kernel.compiler import NONE, Array
-from kenmore.kernel.hashing import empty_table
+from kenmore.kernel.hashing import empty_table, table_of
 from kenmore.triage.cues import KIND_BITS, Kind, find_cues, number_cues, word_cues
+from kenmore.triage.gate import word_rows
 from kenmore.triage.tally import Tally, tally
 
 FEWEST_TEXTS = 2  # A cue that occurs in one text alone has no record to speak of.
 
 
 class TrainingSet:
-    def __init__(self, documents: Sequence[Document], targets: Array, labels: list[Any]) -> None:
+    def __init__(
+        self, documents: Sequence[Document], targets: Array, labels: list[Any], domain: Domain
+    ) -> None:
         """`targets` has a column for each class to learn. `labels` are for precedents to show."""
         texts = [document.text for document in documents]
         self.ids, self.labels = [document.id for document in documents], labels
         self.targets, self.text = targets, join(texts)
         self.batch = read_batch(texts)
         self.words = word_cues(self.batch)
-        self.analysis = analyze(self.batch)
-        self.matches = find_matches(self.analysis)
-        self.found = find_cues(self.batch, self.words, self.analysis, self.matches)
+        self.matched = match(self.batch, domain)
+        self.found = find_cues(self.matched, self.words)
         self.keys = self._number_cues()
+        self.stems = word_rows(table_of(self.keys), self.words)
         self.kinds = self.keys & KIND_BITS
         self.counted = self.tally(np.ones(len(self.batch.sentences), bool))
         ones = np.ones(len(self.counted.rows), np.int32)
@@ -66,8 +68,8 @@ class TrainingSet:
         precedents["sentence"], precedents["column"] = sentences[chosen], columns[chosen]
         openings = np.searchsorted(cues["row"], np.arange(len(self.keys) + 1))
         totals, counts = self.statistics(np.ones(len(self.targets), bool))
-        wordings = self._wordings(cues[openings[:-1][shown & (self.kinds >= Kind.SIGNATURE)]])
-        return Records(self.keys, wordings, totals, counts, openings, precedents)
+        described = self._describe(cues[openings[:-1][shown & (self.kinds >= Kind.SIGNATURE)]])
+        return Records(self.keys, *described, totals, counts, openings, precedents)
 
     def excerpts(self, kept: Array) -> Excerpts:
         """Keep the sentences that `kept` lists."""
@@ -94,15 +96,20 @@ class TrainingSet:
         cues["row"] = np.where(kept, np.cumsum(kept) - 1, NONE).astype(np.int32)[cues["row"]]
         return keys[:count][kept]
 
-    def _wordings(self, cues: Array) -> list[str]:
-        matches, result = self.matches[cues["source"]], [""] * len(self.keys)
-        general = [names("classes")[row] for row in lexicon().general]
-        columns = (
+    def _describe(self, cues: Array) -> tuple[list[str], list[Any]]:
+        """The wording of each pattern, and the recipe of each signature, from one of its cues."""
+        matches, domain = self.matched.matches[cues["source"]], self.matched.domain
+        wordings, slots = [""] * len(self.keys), slot_names(domain)
+        recipes: list[Any] = [None] * len(self.keys)
+        for row, indexed, (wording, recipe), (slot, feature) in zip(
             cues["row"].tolist(),
             (cues["key"] & KIND_BITS == Kind.INDEX).tolist(),
-            wordings(self.batch, self.analysis, matches, self.text),
-            self.analysis.phrases["meaning"][matches["filler"]].tolist(),
-        )
-        for row, indexed, wording, meaning in zip(*columns, strict=True):
-            result[row] = with_class(wording, general[meaning]) if indexed else wording
-        return result
+            describe(self.matched, matches, self.text),
+            matches[["slot", "feature"]].tolist(),
+            strict=True,
+        ):
+            if indexed:
+                wordings[row] = with_filler(wording, slots[slot], domain.classes_by_key[feature])
+            else:
+                wordings[row], recipes[row] = wording, list(recipe)
+        return wordings, recipes

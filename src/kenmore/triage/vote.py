@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from kenmore.autoslog.patterns import find_matches
+from kenmore.autoslog.matches import Matched, match
 from kenmore.autoslog.records import Excerpts, Records
 from kenmore.autoslog.wording import quoted
-from kenmore.circus.analysis import analyze
+from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import read_batch
+from kenmore.english.content import content_words, unreadable
 from kenmore.english.vectors import vectors
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
 from kenmore.triage import gate
 from kenmore.triage.ballot import Ballot, Weights, count_votes, strongest_sentences
@@ -25,6 +26,7 @@ from kenmore.triage.tally import tally, vector_sums, weigh
 class Vote:
     """`scales`, `appeals` and `weights` have a row for each of the records."""
 
+    domain: Domain
     records: Records
     excerpts: Excerpts
     scales: Array
@@ -52,19 +54,21 @@ class Vote:
     def read(self, texts: Sequence[str]) -> "VoteFindings":
         batch = read_batch(texts)
         words = word_cues(batch)
-        appeal = gate.sentence_appeal(batch, gate.word_rows(self._table, words), self.appeals)
-        parsed = appeal >= self.gate
-        analysis = analyze(batch, parsed)
-        matches = find_matches(analysis)
-        found = find_cues(batch, words, analysis, matches)
+        stems = gate.word_rows(self._table, words)
+        parsed = gate.sentence_appeal(batch, stems, self.appeals) >= self.gate
+        matched = match(batch, self.domain, parsed)
+        found = find_cues(matched, words)
         look_up_cues(self._table, found.cues)
         counted = tally(batch, found, parsed, len(self.scales))
-        triggers = analysis.phrases["head"][matches["trigger"]]
+        triggers = matched.analysis.phrases["head"][matched.matches["trigger"]]
         values, factors = weigh(counted, self.scales), vector_sums(batch)[1]
-        ballot = Ballot(batch, found, triggers, counted, values, factors)
+        ballot = Ballot(batch, found, triggers, content_words(batch), counted, values, factors)
         weights = Weights(self.weights, self.piece_weights)
-        scores = self.biases + count_votes(ballot, weights)
-        return VoteFindings(scores, self, texts, ballot, weights, analysis.phrases, matches)
+        scores, foreign = (
+            self.biases + count_votes(ballot, weights),
+            unreadable(batch, stems != NONE),
+        )
+        return VoteFindings(scores, foreign, self, texts, ballot, weights, matched)
 
     def reason(self, row: int, column: int, favours: bool) -> Reason:
         if (reason := self._reasons.get((row, column, favours))) is None:
@@ -81,12 +85,12 @@ class Vote:
 @dataclass(frozen=True)
 class VoteFindings:
     scores: Array
+    unreadable: Array
     vote: Vote = field(repr=False)
     texts: Sequence[str]
     ballot: Ballot
     weights: Weights
-    phrases: Array
-    matches: Array
+    matched: Matched
 
     def evidence(
         self, documents: Array, columns: Array, favoured: Array, slope: float, most: int
@@ -98,7 +102,7 @@ class VoteFindings:
         spans = (
             batch.tokens["start"][sentences["first"]],
             batch.tokens["end"][sentences["stop"] - 1],
-            *spans_of(cues, batch, self.phrases, self.matches),
+            *spans_of(cues, self.matched),
         )
         table = (
             picks["question"],
@@ -109,11 +113,11 @@ class VoteFindings:
             *(np.asarray(offsets - origins) for offsets in spans),
         )
         result: list[list[Evidence]] = [[] for _ in documents]
-        for question, owner, column, row, weight, start, end, *match in zip(
+        for question, owner, column, row, weight, start, end, *span in zip(
             *(values.tolist() for values in table), strict=True
         ):
             text, (wording, *record) = self.texts[owner], self.vote.reason(row, column, weight > 0)
-            wording = wording or quoted(text[match[0] : match[1]])
-            evidence = start, end, text[start:end], weight, tuple(match), wording, *record
+            wording = wording or quoted(text[span[0] : span[1]])
+            evidence = start, end, text[start:end], weight, tuple(span), wording, *record
             result[question].append(Evidence._make(evidence))
         return result

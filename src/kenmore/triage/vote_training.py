@@ -1,17 +1,15 @@
 """Learn the vote's gate, scales and weights."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import Array
-from kenmore.kernel.hashing import table_of
 from kenmore.triage import gate
 from kenmore.triage.cues import Kind
+from kenmore.triage.logistic import fit_logistic
 from kenmore.triage.tally import vector_sums, weigh
 from kenmore.triage.training_set import FEWEST_TEXTS, TrainingSet
 from kenmore.triage.vote import Vote
@@ -33,12 +31,10 @@ def learn_vote(data: TrainingSet, folds: Array, advance: Callable[[], None]) -> 
         advance()
     fit = trainer.fit(np.ones(len(folds), bool))
     records, table = data.records(data.kinds >= Kind.STEM), vectors()
-    piece_weights = (table.rows @ fit.directions.astype(np.float32) * table.scales[:, None]).astype(
-        np.float32
-    )
+    piece_weights = table.rows @ fit.directions.astype(np.float32) * table.scales[:, None]
     excerpts = data.excerpts(records.precedents["sentence"])
     learned = fit.scales, fit.appeals, fit.gate, fit.weights, piece_weights, fit.biases
-    return Vote(records, excerpts, *learned), held_out
+    return Vote(data.matched.domain, records, excerpts, *learned), held_out
 
 
 class Fit(NamedTuple):
@@ -56,7 +52,6 @@ class VoteTrainer:
         self.data = data
         sums, factors = vector_sums(data.batch)
         self.units = sums * factors[:, None]
-        self.stems = gate.word_rows(table_of(data.keys), data.words)
 
     def fit(self, training: Array) -> Fit:
         """Learn from the documents that `training` marks, and from nothing about the others."""
@@ -64,18 +59,17 @@ class VoteTrainer:
         totals, counts = data.statistics(training)
         rates = (targets.sum(axis=0) + 0.5) / (len(targets) + 1)
         appeals = gate.stem_appeals(totals, counts, rates)
-        appeal = gate.sentence_appeal(data.batch, self.stems, appeals)
+        appeal = gate.sentence_appeal(data.batch, data.stems, appeals)
         level = gate.threshold(data.batch, appeal, training[data.batch.sentences["document"]])
         counted = data.tally(appeal >= level)
         scales = self._scales(totals, counts, rates, len(targets))
         cues = data.matrix(counted, weigh(counted, scales))
         centre = self.units[training].mean(axis=0)
         spread = np.sqrt(self.units[training].var(axis=0).sum() + 0.01) / VECTOR_SCALE
-        dense = sparse.csr_array((self.units[training] - centre) / spread)
-        inputs = sparse.hstack([cues[training], dense], "csr", np.float64)
-        solved = np.column_stack([_solve(inputs, column) for column in targets.T])
-        weights, directions = solved[: len(scales)], solved[len(scales) : -1] / spread
-        biases = solved[-1] - centre @ directions
+        dense = (self.units[training] - centre) / spread
+        weights, directions, biases = fit_logistic(cues[training], dense, targets, REGULARISATION)
+        directions /= spread
+        biases -= centre @ directions
         scores = cues @ weights + self.units @ directions + biases
         return Fit(scales, appeals, level, weights.astype(np.float32), directions, biases, scores)
 
@@ -83,21 +77,7 @@ class VoteTrainer:
         """A cue counts for more when it is rare, and when its record departs from the base rate."""
         kinds = np.where(np.isin(self.data.kinds, MINOR_KINDS), MINOR_SCALE, 1)
         rarity = np.sqrt(1 + np.log((1 + size) / (1 + totals)))
-        odds = (counts / rates + RATIO_PRIOR) / (
-            (totals[:, None] - counts) / (1 - rates) + RATIO_PRIOR
-        )
-        ratio = np.abs(np.log(odds)).max(axis=1)
+        inside, outside = counts / rates, (totals[:, None] - counts) / (1 - rates)
+        ratio = np.abs(np.log((inside + RATIO_PRIOR) / (outside + RATIO_PRIOR))).max(axis=1)
         scales = kinds * rarity * (RATIO_FLOOR + ratio)
         return np.where(totals >= FEWEST_TEXTS, scales, 0).astype(np.float32)
-
-
-def _solve(inputs: Any, wanted: Array) -> Array:
-    """One class's weights, with its bias last."""
-    if wanted.all() or not wanted.any():
-        odds = (wanted.sum() + 0.5) / ((~wanted).sum() + 0.5)
-        return np.append(np.zeros(inputs.shape[1]), np.log(odds))
-    solver = LogisticRegression(
-        C=REGULARISATION, solver="liblinear", dual=True, tol=0.05, max_iter=1000, random_state=0
-    )
-    solver.fit(inputs, wanted)
-    return np.append(solver.coef_, solver.intercept_)

@@ -4,59 +4,63 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.autoslog.patterns import find_matches, pattern_spans
+from kenmore.autoslog.matches import Matched, match, slot_names
 from kenmore.autoslog.records import PRECEDENTS_KEPT, Excerpts, Records
-from kenmore.circus.analysis import Analysis, analyze
-from kenmore.circus.links import Slot
+from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import Batch, read_batch
-from kenmore.english.lexicon import lexicon, names
-from kenmore.kernel.compiler import Array
+from kenmore.english.content import unreadable
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.classic.cases import Case, CaseBase, Node, Probe
-from kenmore.triage.classic.rules import RULES, Thresholds, strength
+from kenmore.triage.classic.rules import Thresholds, strongest
 from kenmore.triage.cues import signature_keys
 from kenmore.triage.evidence import Evidence, Reason
 
-# A concept node with one filler. Offsets are those of the batch in which it was found.
+# A concept node with one filler, or with a slot of NONE. Offsets are those of its own batch.
 INSTANCE = np.dtype(
     [
-        ("signature", np.uint64),
-        ("feature", np.uint64),  # The key of the filler's class.
         ("sentence", np.int32),
+        ("instance", np.int32),
+        ("signature", np.uint64),
+        ("slot", np.int32),
+        ("feature", np.uint64),
         ("start", np.int32),
         ("end", np.int32),
-        ("slot", np.uint8),
     ]
 )
 
 
-def find_instances(batch: Batch, analysis: Analysis, matches: Array) -> Array:
-    """With no domain, a concept node is a pattern and its slot is a syntactic position."""
-    instances = np.empty(len(matches), INSTANCE)
-    instances["signature"] = signature_keys(matches)
-    meanings = lexicon().general[analysis.phrases["meaning"][matches["filler"]]]
-    instances["feature"] = lexicon().class_keys[meanings]
-    instances["sentence"] = matches["sentence"]
-    instances["slot"] = np.where(matches["slot"] == Slot.PREDICATE, Slot.OBJECT, matches["slot"])
-    instances["start"], instances["end"] = pattern_spans(matches, batch, analysis.phrases)
+def find_instances(matched: Matched) -> Array:
+    instances, copied = (
+        np.empty(len(matched.matches), INSTANCE),
+        ["sentence", "instance", "slot", "feature"],
+    )
+    instances[copied] = matched.matches[copied]
+    instances["signature"] = signature_keys(matched.matches)
+    instances["start"], instances["end"] = matched.spans(matched.matches)
     return instances
 
 
 def make_cases(instances: Array) -> tuple[Array, list[Case]]:
-    """One case for each sentence that has any concept node, and those sentences."""
-    rows = instances[["sentence", "signature", "slot", "feature"]].tolist()
+    """The sentences that have any concept node, and a case for each."""
+    rows = instances[["sentence", "instance", "signature", "slot", "feature"]].tolist()
     cases = [
-        Case(Node(signature, ((slot, feature),)) for _, signature, slot, feature in group)
-        for _, group in groupby(rows, key=lambda row: row[0])
+        Case(
+            Node(signature, tuple(row[3:] for row in fillers if row[3] != NONE))
+            for (_, signature), fillers in groupby(nodes, itemgetter(1, 2))
+        )
+        for _, nodes in groupby(rows, itemgetter(0))
     ]
     return np.unique(instances["sentence"]), cases
 
 
 @dataclass(frozen=True)
 class ClassicFilter:
+    domain: Domain
     records: Records
     excerpts: Excerpts
     rule: str
@@ -76,25 +80,25 @@ class ClassicFilter:
 
     @cached_property
     def _wordings(self) -> dict[object, str]:
-        slots = {slot.value: slot.name.lower() for slot in Slot}
-        classes = dict(zip(lexicon().class_keys.tolist(), names("classes"), strict=True))
         patterns = dict(zip(self.records.keys.tolist(), self.records.wordings, strict=True))
-        return {**slots, **classes, **patterns}
+        return {
+            **dict(enumerate(slot_names(self.domain))),
+            **self.domain.classes_by_key,
+            **patterns,
+        }
 
     def read(self, texts: Sequence[str]) -> "ClassicFindings":
         batch = read_batch(texts)
-        analysis = analyze(batch)
-        instances = find_instances(batch, analysis, find_matches(analysis))
+        instances = find_instances(match(batch, self.domain))
         instances = instances[np.isin(instances["signature"], self.instances["signature"])]
         scores, leads = np.zeros((len(texts), self.targets.shape[1])), {}
         for sentence, case in zip(*make_cases(instances), strict=True):
             document = batch.sentences["document"][sentence]
             for column, base in enumerate(self._bases[1]):
-                for ground in RULES[self.rule](case, base, self.limits.count):
-                    if (score := strength(ground, self.limits)) > scores[document, column]:
-                        scores[document, column] = score
-                        leads[document, column] = sentence, ground.probe
-        return ClassicFindings(scores, self, texts, batch, instances, leads)
+                score, probe = strongest(case, base, self.rule, self.limits)
+                if score > scores[document, column]:
+                    scores[document, column], leads[document, column] = score, (sentence, probe)
+        return ClassicFindings(scores, unreadable(batch), self, texts, batch, instances, leads)
 
     def reason(self, probe: Probe, column: int) -> Reason:
         """The record counts cases, as the paper does, and not texts."""
@@ -111,6 +115,7 @@ class ClassicFilter:
 
 class ClassicFindings(NamedTuple):
     scores: Array
+    unreadable: Array
     method: ClassicFilter
     texts: Sequence[str]
     batch: Batch
@@ -133,6 +138,6 @@ class ClassicFindings(NamedTuple):
         ]
         node = own[own["signature"] == probe.signature][0]
         offsets = self.batch.tokens["start"][first], self.batch.tokens["end"][stop - 1]
-        start, end, *match = (np.array([*offsets, node["start"], node["end"]]) - origin).tolist()
+        start, end, *span = (np.array([*offsets, node["start"], node["end"]]) - origin).tolist()
         weight, text = slope * float(self.scores[document, column]), self.texts[document][start:end]
-        return Evidence(start, end, text, weight, tuple(match), *self.method.reason(probe, column))
+        return Evidence(start, end, text, weight, tuple(span), *self.method.reason(probe, column))

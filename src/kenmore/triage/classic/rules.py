@@ -71,6 +71,10 @@ RULES: dict[str, Rule] = {
     "cases": relevancy_indices,
 }
 
+# The thresholds that each rule reads, by the paper's names.
+THRESHOLDS = {"R": "relevance", "M": "count", "I_slot": "filler", "I_sig": "signature"}
+READS = {"signatures": ("R", "M"), "augmented": ("R", "M", "I_slot"), "cases": tuple(THRESHOLDS)}
+
 
 def strength(ground: Any, limits: Thresholds) -> Any:
     """The support of a ground, or of a column of them, or 0 where it is vetoed."""
@@ -79,5 +83,7 @@ def strength(ground: Any, limits: Thresholds) -> Any:
     )
 
 
-def is_relevant(case: Case, base: CaseBase, rule: Rule, limits: Thresholds) -> bool:
-    return any(strength(g, limits) >= limits.relevance for g in rule(case, base, limits.count))
+def strongest(case: Case, base: CaseBase, rule: str, limits: Thresholds) -> tuple[float, Probe]:
+    """A case is relevant if this strength reaches R."""
+    found = ((strength(g, limits), g.probe) for g in RULES[rule](case, base, limits.count))
+    return max(found, key=lambda pair: pair[0], default=(0.0, Probe()))

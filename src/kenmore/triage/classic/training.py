@@ -9,6 +9,7 @@ import numpy as np
 
 from kenmore.autoslog.ranking import rank
 from kenmore.kernel.compiler import Array
+from kenmore.triage.calibration import calibrate
 from kenmore.triage.classic.cases import CaseBase
 from kenmore.triage.classic.filter import ClassicFilter, find_instances, make_cases
 from kenmore.triage.classic.rules import RULES, Thresholds, strength
@@ -31,10 +32,9 @@ def learn_classic(
     advance: Callable[[], None],
     rule: str,
     given: Mapping[str, Any],
-    precision: float,
 ) -> tuple[ClassicFilter, Array]:
     """The filter of all the data, and each document's score by one that did not see it."""
-    instances = find_instances(data.batch, data.analysis, data.matches)
+    instances = find_instances(data.matched)
     counts = [given["count"]] if "count" in given else COUNTS
     grounds: dict[int, list[Any]] = {count: [] for count in counts}
     for fold in np.unique(folds):
@@ -52,19 +52,18 @@ def learn_classic(
     def scores(limits: Thresholds) -> Array:
         return text_strengths(tables[limits.count], limits, data.targets.shape)
 
-    def curve(limits: Thresholds) -> Curve:
-        return Curve.of(scores(limits).ravel(), data.targets.ravel())
-
     def merit(limits: Thresholds) -> float:
-        return curve(limits).average_precision + curve(limits).best_recall(precision)
+        return Curve.of(scores(limits).ravel(), data.targets.ravel()).average_precision
 
     candidates = (Thresholds(1.0, *rest) for rest in product(counts, levels, levels))
     limits = max(dict.fromkeys(replace(limits, **given) for limits in candidates), key=merit)
     if "relevance" not in given:
-        limits = replace(limits, relevance=_relevance(curve(limits), precision))
+        limits = replace(limits, relevance=_even_odds(scores(limits), data.targets))
     records = data.records(data.kinds == Kind.SIGNATURE)
     excerpts = data.excerpts(np.append(records.precedents["sentence"], instances["sentence"]))
-    return ClassicFilter(records, excerpts, rule, limits, instances, data.targets), scores(limits)
+    return ClassicFilter(
+        data.matched.domain, records, excerpts, rule, limits, instances, data.targets
+    ), scores(limits)
 
 
 def held_out_grounds(
@@ -89,7 +88,12 @@ def text_strengths(grounds: Array, limits: Thresholds, shape: tuple[int, ...]) -
 
 
 def _in_dictionary(data: TrainingSet, instances: Array, training: Array) -> Array:
-    """The instances of the patterns that AutoSlog-TS ranks highest in the `training` texts."""
+    """The instances of the patterns that AutoSlog-TS ranks highest in the `training` texts.
+
+    A domain's nodes are a dictionary already, and its markers of irrelevance must stay.
+    """
+    if data.matched.domain.definitions.nodes:
+        return instances[np.isin(instances["signature"], data.keys)]
     totals, counts = data.statistics(training)
     rows = np.flatnonzero((data.kinds == Kind.SIGNATURE) & (totals > 1))
     rates = data.targets[training].sum(axis=0) / max(training.sum(), 1)
@@ -100,10 +104,7 @@ def _in_dictionary(data: TrainingSet, instances: Array, training: Array) -> Arra
     return instances[np.isin(instances["signature"], data.keys[np.concatenate(best)])]
 
 
-def _relevance(curve: Curve, precision: float) -> float:
-    """The lowest R that reaches the precision or, if none does, the R with the best F1."""
-    usable = curve.thresholds > 0
-    reaching = curve.thresholds[usable & (curve.precision >= precision)]
-    if len(reaching):
-        return float(reaching.min())
-    return float(curve.thresholds[np.argmax(curve.f1 * usable)]) or 1.0
+def _even_odds(scores: Array, targets: Array) -> float:
+    """The R from which a text is more likely relevant than not. The accept band starts higher."""
+    policy = calibrate(scores, targets, False, None)
+    return float(np.clip(-policy.intercepts.mean() / policy.slope, 0.01, 1))

@@ -1,0 +1,92 @@
+"""A domain: bundled, or from a user's file."""
+
+import os
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import TypeAlias
+
+from kenmore.circus.domains.definitions import Definitions, read_definitions
+from kenmore.circus.domains.dictionary import (
+    Dictionary,
+    build_dictionary,
+    class_names,
+    lineage,
+    phrase_keys,
+    slot_names,
+)
+from kenmore.errors import DataError
+from kenmore.kernel.hashing import Key, find
+
+DomainName: TypeAlias = str | os.PathLike[str] | None
+
+BUNDLED = Path(__file__).parents[2] / "data" / "domains"
+
+
+@dataclass(frozen=True, repr=False)
+class Domain:
+    """It is its TOML source, so that a model can hold it whole. An empty one leaves WordNet."""
+
+    source: str = ""
+    name: str = ""
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return read_definitions(self.source, self.name)
+
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return build_dictionary(self.definitions)
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return class_names(self.definitions)
+
+    @cached_property
+    def classes_by_key(self) -> dict[int, str]:
+        return dict(zip(self.dictionary.class_keys.tolist(), self.class_names, strict=True))
+
+    @cached_property
+    def slot_names(self) -> list[str]:
+        return slot_names(self.definitions)
+
+    def trigger_of(self, node: int, entry: int) -> str:
+        """The trigger of a node that a frame's `entry` stands for, as the file spells it."""
+        definition = self.definitions.nodes[node]
+        listed = [(part.value, words) for part in definition.parts for words in definition.triggers]
+        entries = [find(self.dictionary.table, Key(chain[-1])) for chain in phrase_keys(listed)]
+        return listed[entries.index(entry)][1]
+
+    @cached_property
+    def lineages(self) -> list[tuple[str, ...]]:
+        """For each class, its name and those of the classes above it."""
+        names, broader = self.class_names, self.dictionary.broader
+        return [tuple(names[above] for above in lineage(row, broader)) for row in range(len(names))]
+
+
+def load_domain(domain: DomainName) -> Domain:
+    """A bundled domain by name, or a TOML file. A file is read afresh, and checked at once."""
+    if domain is None:
+        return _checked("", "")
+    path = _bundled().get(str(domain) if isinstance(domain, str) else "", Path(domain))
+    try:
+        return _checked(path.read_text(encoding="utf-8-sig"), path.name)
+    except UnicodeDecodeError as error:
+        raise DataError(f"{domain} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
+    except OSError as error:
+        raise DataError(
+            f'The domain "{domain}" cannot be opened: {error.strerror}. '
+            f"Name a TOML file, or one of {', '.join(_bundled())}."
+        ) from error
+
+
+@cache
+def _bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.toml"))}
+
+
+@lru_cache(maxsize=8)
+def _checked(source: str, name: str) -> Domain:
+    domain = Domain(source, name)
+    domain.dictionary  # noqa: B018 (building it reports any mistake)
+    return domain

@@ -1,0 +1,81 @@
+"""Watch the analyzer: the same step function, called a word at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kenmore.circus.analysis import NO_ANSWERS
+from kenmore.circus.network import Workspace, encode, network
+from kenmore.circus.parser import step
+from kenmore.circus.phrases import Place, Relation
+from kenmore.circus.state import State, begin_sentence, end_sentence
+from kenmore.english.batch import Batch, read_batch
+from kenmore.english.lexicon import lexicon
+from kenmore.english.tags import Tag
+from kenmore.kernel.compiler import NONE
+
+_BUFFERS = {"S": "subject", "IO": "indirect", "DO": "object", "PRED": "predicate", "gap": "gap"}
+
+
+class Lick(NamedTuple):
+    role: str  # How its parent spawned it, or "main".
+    buffers: dict[str, str]
+
+
+class Step(NamedTuple):
+    """The state after one word."""
+
+    start: int
+    word: str
+    tag: str
+    licks: list[Lick]  # From the outermost.
+    waiting: list[str]  # Phrases that have no governor yet, such as a subject before its verb.
+
+
+def role_name(relation: int) -> str:
+    return "main" if relation == Relation.ROOT else Relation(relation).name.lower()
+
+
+def trace(text: str) -> Iterator[list[Step]]:
+    """The steps of each sentence."""
+    batch, room = read_batch([text]), Workspace.new()
+    state, shared = State.new(len(batch.tokens)), (network(), lexicon(), batch)
+    for _, first, stop in batch.sentences.tolist():
+        encode(*shared, first, stop, room)
+        begin_sentence(state, first)
+        steps = []
+        for token in range(first, stop):
+            step(*shared, room.words, NO_ANSWERS, state, token)
+            steps.append(_snapshot(text, batch, state, token))
+        end_sentence(state)
+        yield steps
+
+
+def _snapshot(text: str, batch: Batch, state: State, token: int) -> Step:
+    now, starts, ends = state.registers[0], batch.tokens["start"], batch.tokens["end"]
+    phrases, numbers = state.phrases, range(now["opening"], now["count"])
+
+    def spell(number: int, part: str = "body") -> str:
+        span = slice(starts[phrases[number][part]], ends[phrases[number]["stop"] - 1])
+        return " ".join(text[span].split())
+
+    licks, waiting = [], []
+    stack = state.stack[: now["depth"]].tolist()
+    for number in stack:
+        phrase = phrases[number]
+        if phrase["kind"] in (Place.ACTIVE, Place.PASSIVE):
+            children = [n for n in numbers if phrases[n]["governor"] == number]
+            held = {name: phrase[field] for name, field in _BUFFERS.items()}
+            buffers = {"V": spell(number)} | {k: spell(n) for k, n in held.items() if n != NONE}
+            for child in children:
+                if (
+                    phrases[child]["preposition_key"]
+                    and phrases[child]["relation"] == Relation.ADJUNCT
+                ):
+                    buffers["PP"] = spell(child, "first")
+            for child in (n for n in [number, *children] if phrases[n]["lb"] != NONE):
+                buffers["LB"] = spell(phrases[child]["lb"])
+            licks.append(Lick(role_name(phrase["relation"]), buffers))
+        elif phrase["governor"] == NONE:
+            waiting.append(spell(number, "first"))
+    word, tag = text[starts[token] : ends[token]], Tag(state.readings[token]["tag"]).name.lower()
+    return Step(int(starts[token]), word, tag, licks, waiting)
