@@ -48,3 +48,14 @@ def topics():
     }
     pairs = [(s.format(p), topic) for p in places for topic in stories for s in stories[topic]]
     return [text for text, _ in pairs], [topic for _, topic in pairs]
+
+
+@pytest.fixture
+def domain(tmp_path):
+    """Writes a domain file, and gives its path."""
+
+    def write(source):
+        (tmp_path / "domain.toml").write_text(source, "utf-8")
+        return tmp_path / "domain.toml"
+
+    return write

@@ -169,3 +169,23 @@ def test_a_string_is_never_taken_for_a_file(model, example_file):
     with pytest.raises(kenmore.DataError, match=r"kenmore\.read"):
         model.classify("new.csv")
     assert len(model.classify(Path(example_file))) == 150
+
+
+def test_text_that_is_not_english_is_left_for_review(model):
+    texts = ["两家公司成立了合资企业。", "Beide Firmen gründen gemeinsam ein Unternehmen.", "N/A"]
+    assert [prediction.decision for prediction in model.classify(texts)] == ["review"] * 3
+
+
+def test_a_model_prefers_the_columns_that_it_was_trained_on(rows):
+    table = [
+        {"text": "Nothing to see here.", "label": "?", "story": r["text"], "verdict": r["label"]}
+        for r in rows
+    ]
+    model = kenmore.train(table, text=["story"], label=["verdict"])
+    assert [p.label for p in model.classify(table)] == [row["label"] for row in rows]
+    assert kenmore.evaluate(model, table).macro_f1 == 1
+
+
+def test_evidence_is_led_by_a_content_word(model, rows):
+    leads = {item.pattern for p in model.classify(rows) for item in p.evidence if item.weight > 0}
+    assert not leads & {"“the”", "“of”", "“and”", "“will”", "“, and”", "“in the”"}

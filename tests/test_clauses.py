@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from outlines import outline
 
 import kenmore
 from kenmore.circus.analysis import analyze
@@ -7,20 +8,6 @@ from kenmore.circus.domains.domain import load_domain
 from kenmore.circus.phrases import ANSWER
 from kenmore.english.batch import read_batch
 from kenmore.english.tags import Meaning, Tag
-
-
-def outline(text):
-    """Each clause as "verb: slot=heads", in lower case."""
-
-    def head(phrase):
-        word = text[phrase.head : phrase.end].split()[0]
-        return f"{phrase.preposition} {word}" if phrase.preposition else word
-
-    def slots(clause):
-        filled = clause.slots
-        return " ".join(f"{s[:3]}={'+'.join(map(head, getattr(clause, s)))}" for s in filled)
-
-    return [f"{head(c.verb)}: {slots(c)}".lower() for c in kenmore.parse(text).clauses]
 
 
 @pytest.mark.parametrize("recase", [str, str.upper, str.lower])

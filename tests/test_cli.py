@@ -152,3 +152,38 @@ def test_classifying_does_not_import_scikit_learn(model_file):
     modules = subprocess.check_output([sys.executable, "-c", script, model_file], text=True).split()
     assert "numba" in modules
     assert "sklearn" not in modules
+
+
+def test_a_mistyped_file_name_is_not_explained_as_text(run, model_file):
+    code, _, err = run("explain", model_file, "my news.xlsx")
+    assert (code, "no such file" in err) == (1, True)
+
+
+def test_evidence_that_lost_is_marked_in_a_table(run, model_file, tmp_path):
+    run("classify", model_file, "-", "-o", "out.csv", stdin="The new firm is based in Poland.")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        (result,) = csv.DictReader(file)
+    assert (result["label"], result["record"].endswith("too little to decide it")) == (
+        "irrelevant",
+        True,
+    )
+
+
+def test_a_table_of_frames_has_a_column_for_each_slot_and_value(run, domain, tmp_path):
+    path = domain(
+        '[[node]]\nconcept = "sale"\ntriggers = "sell"\nslots = {price = "pp:for", day = "time"}'
+    )
+    text = "She sold it yesterday for $5 million."
+    run("parse", "-", "--domain", path, "--date", "2021-03-01", "-o", "out.csv", stdin=text)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["concept"], row["price (value)"], row["day (value)"]) == (
+        "sale",
+        "5000000 USD",
+        "2021-02-28",
+    )
+
+
+def test_the_trace_draws_the_lick_stack(run):
+    out = run("parse", "-", "--trace", stdin="She asked him to leave.")[1]
+    assert "controlled: V=[to leave] S=[him]" in out

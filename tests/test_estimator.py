@@ -54,3 +54,10 @@ def test_an_indicator_matrix_gives_several_labels(topics):
     texts, labels = topics
     wanted = MultiLabelBinarizer().fit_transform({x, "any"} if x != "fire" else {x} for x in labels)
     assert (KenmoreClassifier().fit(texts, wanted).predict(texts) == wanted).all()
+
+
+@pytest.mark.parametrize("method", ["vote", "signatures", "cases"])
+def test_predict_agrees_with_the_probabilities_on_a_one_column_table(rows, method):
+    texts = np.array([[row["text"]] for row in rows], object)
+    fitted = KenmoreClassifier(method=method).fit(texts[:100], [row["label"] for row in rows[:100]])
+    assert (fitted.classes_[fitted.predict_proba(texts).argmax(1)] == fitted.predict(texts)).all()

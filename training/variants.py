@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -86,9 +87,7 @@ def _cluttered(sentence: Sentence, random: Random) -> Sentence:
     at = random.choice([0, len(sentence), len(_unstopped(sentence)), *spaces[:3]])
     text = " " + random.choice(CLUTTER)
     ends = [0, *read_batch([text]).tokens["end"]]
-    clutter = [
-        Token(text[start:end], Tag.SYMBOL) for start, end in zip(ends, ends[1:], strict=False)
-    ]
+    clutter = [Token(text[start:end], Tag.SYMBOL) for start, end in pairwise(ends)]
     return sentence[:at] + clutter + sentence[at:]
 
 
@@ -179,7 +178,7 @@ def _copy(sentence: Sentence) -> Sentence:
 def _sentences(examples: Examples) -> Iterator[Sentence]:
     text, tokens = join(examples.texts), read_batch(examples.texts).tokens
     words = [" " * bool(gap) + text[a:b] for a, b, gap in tokens[["start", "end", "gap"]].tolist()]
-    for first, stop in zip(examples.bounds, examples.bounds[1:], strict=False):
+    for first, stop in pairwise(examples.bounds):
         rows = examples.targets[first:stop].tolist()
         sentence = [
             Token(w, *row[:3], None, row[4]) for w, row in zip(words[first:stop], rows, strict=True)

@@ -37,7 +37,8 @@ def attach(phrases: Array, child: int, governor: int, relation: int) -> None:
         if parent.indirect == NONE and parent.object != parent.gap:
             parent.indirect = parent.object
         parent.object = child
-        _share_object(phrases, child, governor)
+        if child > governor:
+            _share_object(phrases, child, governor)
     elif relation == Relation.INDIRECT:
         parent.indirect = child
     elif relation == Relation.PARTICLE:
@@ -94,7 +95,9 @@ def _is_stranded(phrase: Record, parent: Record) -> bool:
 def _share_object(phrases: Array, child: int, governor: int) -> None:
     """Verbs that are joined side by side share what follows: "kidnapped and killed the mayor"."""
     last = child - 1
-    while last > 0 and phrases[last].relation == Relation.CONJUNCT and _lacks_object(phrases, last):
+    while phrases[last].governor == governor and _lacks_object(phrases, last):
+        if phrases[last].relation != Relation.CONJUNCT:
+            break
         phrases[last].object = child
         last -= 1
     verb = phrases[governor]
@@ -175,7 +178,8 @@ def _inherit(phrases: Array, clause: Record, parent: Record) -> None:
             subject = parent.subject
     elif relation == Relation.REDUCED and not has_preposition(clause):
         host = phrases[leader_of(phrases, as_int(clause.governor))]
-        if clause.mood != Mood.INFINITIVE or clause.kind == Place.PASSIVE:
+        headline = parent.tag == Tag.NAME  # "Acme to buy Borealis"
+        if clause.mood != Mood.INFINITIVE or clause.kind == Place.PASSIVE or headline:
             subject = clause.antecedent = clause.governor
         elif host.relation == Relation.OBJECT:  # "It announced plans to buy."
             subject = phrases[host.governor].subject

@@ -15,7 +15,8 @@ _ONLY = keys_of("only just merely simply")  # "Not only" denies nothing.
 _ABLE = keys_of("can could would")  # With "not", these deny; alone, they hedge.
 _MAYBE = keys_of(
     "may might should must ought if unless whether perhaps maybe possibly probably allegedly "
-    "supposedly presumably possible probable potential alleged suspected rumored rumoured"
+    "supposedly presumably possible probable potential alleged suspected rumored rumoured "
+    "allege suspect"
 )
 _DEFINITE = keys_of("the this that these those my your his her its our their 's")
 

@@ -44,7 +44,7 @@ def start(
 def demo() -> None:
     """Train on the bundled example, classify new items, and explain one decision."""
     with working("Training") as advance:
-        model = kenmore.train(EXAMPLE / "train.jsonl", progress=advance)
+        model = kenmore.train(EXAMPLE / "train.jsonl", precision=0.8, progress=advance)
     results = list(model.stream(EXAMPLE / "new.jsonl"))
     out.rule("1. Train")
     show(
@@ -52,7 +52,7 @@ def demo() -> None:
         "They are synthetic and model-labelled, so they say nothing about accuracy.\n",
         screens.dictionary(model.patterns(top=5)),
     )
-    out.rule("2. Classify")
+    out.rule("2. Classify, for a precision of 80%")
     show(*(screens.brief(prediction) for _, prediction in results))
     out.rule("3. Explain")
     document, prediction = max(results, key=lambda result: result[1].score)
