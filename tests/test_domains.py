@@ -160,3 +160,18 @@ def test_a_pruned_dictionary_is_the_only_source_of_patterns(model, rows, tmp_pat
     pruned = kenmore.load(tmp_path / "model")
     assert {pattern.node["name"] for pattern in pruned.patterns()} == kept
     assert pruned.classify("Acme formed a joint venture with Borealis.").evidence[0].weight > 0
+
+
+def test_a_slot_can_take_all_its_buffers(domain):
+    slot = 'slots.party = {from = ["subject", "pp:with"], all = true}'
+    path = domain(node("merge", slot, 'needs = "party"'))
+    assert frames("Acme merged with a bank.", path) == [("c", {"party": ["Acme", "a bank"]})]
+    assert frames("Merge!", path) == []
+
+
+def test_a_class_can_extend_the_general_one_that_it_hides(domain):
+    path = domain('[classes.food]\nparent = "food"\nwords = ["gadget"]')
+    assert kenmore.parse("He ate a gadget.", domain=path).clauses[0].object[0].classes == (
+        "food",
+        "food",
+    )

@@ -42,14 +42,12 @@ def test_each_of_the_eleven_concepts_has_a_node():
 
 FRAMES = {
     "Halden Corp formed a joint venture with Kisogane Ltd in Thailand on Monday.": (
-        "tie-up: partner=halden corp, co-partner=kisogane ltd, date=monday, location=thailand"
+        "tie-up: partner=halden corp, partner=kisogane ltd, date=monday, location=thailand"
     ),
     "A joint venture was formed by Corvessa Chemicals and Nordhaak Recycling.": (
         "tie-up: company=a joint venture, partner=corvessa chemicals, partner=nordhaak recycling"
     ),
-    "Halden Corp teamed up with a bank.": (
-        "tie-up-secondary: partner=halden corp, co-partner=a bank"
-    ),
+    "Halden Corp teamed up with a bank.": ("tie-up-secondary: partner=halden corp, partner=a bank"),
     "The venture will be called Tosk America LLC.": "tie-up-jv: company=tosk america llc",
     "The venture is capitalized at 40 mln dlrs.": (
         "total-capitalization: company=the venture, capital=40 mln dlrs"

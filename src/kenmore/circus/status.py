@@ -119,17 +119,16 @@ def _context(readings: Array, phrases: Array, index: int) -> int:
     if phrase.governor == NONE:
         return ASSERTED
     parent, relation = phrases[phrase.governor], phrase.relation
-    if relation == Relation.CONJUNCT or relation == Relation.APPOSITIVE:
+    if relation == Relation.CONJUNCT:
         return as_int(parent.status)
     if not _is_content(phrase, parent):
-        purpose = relation == Relation.ADVERBIAL and phrase.mood == Mood.INFINITIVE
-        return UNCERTAIN if purpose else ASSERTED
+        return UNCERTAIN if _is_purpose(phrase) else ASSERTED
     negated, key = parent.status == NEGATED, parent.lemma_key
     if among(key, _DENIES) or _rules_out(readings, phrases, parent):
         return NEGATED if parent.status == ASSERTED else UNCERTAIN
     if among(key, _INTENDS):
         return NEGATED if negated else UNCERTAIN
-    if among(key, _SUPPOSES):
+    if among(key, _SUPPOSES) or (_is_purpose(phrase) and not negated):
         return UNCERTAIN
     if parent.status == ASSERTED or among(key, _PRESUPPOSES):
         return ASSERTED
@@ -155,6 +154,13 @@ def _is_content(phrase: Record, parent: Record) -> bool:
     if relation == Relation.CONTROLLED or relation == Relation.COMPLEMENT:
         return True
     return bool(relation == Relation.OBJECT or relation == Relation.PREDICATE)
+
+
+@inlined
+def _is_purpose(phrase: Record) -> bool:
+    """An aim, which may not have been reached: "came to kill", "a venture to make steel"."""
+    hangs = phrase.relation == Relation.ADVERBIAL or phrase.relation == Relation.REDUCED
+    return bool(hangs and phrase.mood == Mood.INFINITIVE and phrase.antecedent == NONE)
 
 
 @inlined

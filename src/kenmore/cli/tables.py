@@ -68,7 +68,8 @@ def frame_cells(parse: Parse) -> Cells:
             cells = {"sentence": " ".join(sentence.text.split()), "concept": frame.concept}
             cells |= {"trigger": frame.trigger.describe(), "status": frame.status}
             for slot, phrases in frame.slots.items():
-                cells[f"slot: {slot}" if slot in (*cells, "id") else slot] = _joined(phrases)
+                bare = [phrase._replace(preposition=None) for phrase in phrases]
+                cells[f"slot: {slot}" if slot in (*cells, "id") else slot] = _joined(bare)
                 if values := [phrase.canonical for phrase in phrases if phrase.value]:
                     cells[f"{slot} (value)"] = "; ".join(values)
             rows.append(cells)

@@ -38,6 +38,7 @@ class SlotDefinition:
     exclude: tuple[str, ...] = ()
     prefer: tuple[str, ...] = ()
     needed: bool = False
+    every: bool = False  # Whether all its buffers fill it, and not just the first that can.
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def _classes(tables: Section) -> dict[str, ClassDefinition]:
         section = tables.table(name)
         section.allow("description", "parent", "covers", "words")
         section.get("description", "")
-        parent = section.choice("parent", {**tables.values, **general})
+        others = [other for other in tables.values if other != name]
+        parent = section.choice("parent", [*others, *general])
         covers = [
             section.check("covers", c, general, "general class") for c in section.strings("covers")
         ]
@@ -92,7 +94,7 @@ def _classes(tables: Section) -> dict[str, ClassDefinition]:
                     section.fail(key, f'"{item}" is already in the class "{owner}". Keep one.')
     for name in classes:
         lineage = [name]
-        while (parent := classes[lineage[-1]].parent) in classes:
+        while (parent := classes[lineage[-1]].parent) in classes and parent != lineage[-1]:
             if parent in lineage:
                 tables.table(name).fail(
                     "parent", "this leads round in a circle. Remove one parent."
@@ -106,13 +108,14 @@ def _slot(slots: Section, default: SlotDefinition, classes: dict[str, None]) -> 
     if not isinstance(slots.values[default.name], dict):
         return replace(default, buffers=_buffers(slots, default.name))
     section = slots.table(default.name)
-    section.allow("from", "require", "exclude", "prefer")
+    section.allow("from", "all", "require", "exclude", "prefer")
     slot = replace(default, buffers=_buffers(section, "from") or default.buffers)
     require, exclude, prefer = (
         _class_names(section, key, classes) if key in section.values else getattr(slot, key)
         for key in ("require", "exclude", "prefer")
     )
-    return replace(slot, require=require, exclude=exclude, prefer=prefer)
+    every = section.get("all", default.every)
+    return replace(slot, require=require, exclude=exclude, prefer=prefer, every=every)
 
 
 def _buffers(section: Section, key: str) -> tuple[str, ...]:
@@ -122,9 +125,7 @@ def _buffers(section: Section, key: str) -> tuple[str, ...]:
 def _buffer(section: Section, key: str, name: str) -> str:
     if name.startswith(PREPOSITION) and name.removeprefix(PREPOSITION).strip():
         return name
-    return section.check(
-        key, name, [*BUFFERS, f"{PREPOSITION}{name}", f"{PREPOSITION}by"], "buffer"
-    )
+    return section.check(key, name, [*BUFFERS, f"{PREPOSITION}by", f"{PREPOSITION}of"], "buffer")
 
 
 def _class_names(section: Section, key: str, classes: dict[str, None]) -> tuple[str, ...]:
@@ -148,6 +149,8 @@ def _node(
     ]
     voice = section.choice("voice", ("active", "passive"))
     form = section.choice("form", [mood.name.lower() for mood in Mood])
+    if any(", " in trigger for trigger in section.strings("triggers")):
+        section.fail("triggers", 'put each trigger in its own quotes: ["recall", "withdraw"].')
     for key in NEIGHBOURS:
         if any(len(word.split()) > 1 for word in section.strings(key)):
             section.fail(key, "each entry must be one word. A longer phrase can be a trigger.")
@@ -184,4 +187,12 @@ def _slots_of(
         )
         for key in when.values
     ]
-    return [*tests, *slots.values()]
+    return [*tests, *(part for slot in slots.values() for part in _one_choice_each(slot))]
+
+
+def _one_choice_each(slot: SlotDefinition) -> list[SlotDefinition]:
+    """A slot that takes all its buffers is one slot for each, after a test that any is filled."""
+    if not slot.every:
+        return [slot]
+    parts = [replace(slot, buffers=(buffer,), needed=False) for buffer in slot.buffers]
+    return [replace(slot, name=""), *parts] if slot.needed else parts

@@ -107,11 +107,10 @@ def slot_names(definitions: Definitions) -> list[str]:
 def build_dictionary(definitions: Definitions) -> Dictionary:
     known, classes = lexicon(), definitions.classes
     rows = {name: row for row, name in enumerate(class_names(definitions))}  # The domain's win.
-    parents = [rows[definition.parent] for definition in classes.values()]
+    general = {name: row for row, name in enumerate(names("classes"))}
+    parents = [(general if c.parent == name else rows)[c.parent] for name, c in classes.items()]
     broader = np.append(known.broader, parents).astype(np.uint16)
-    covered = {
-        names("classes").index(c): rows[name] for name in classes for c in classes[name].covers
-    }
+    covered = {general[c]: rows[name] for name in classes for c in classes[name].covers}
     covering = np.array(
         [
             next((covered[above] for above in lineage(row, broader) if above in covered), row)

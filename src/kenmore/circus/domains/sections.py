@@ -36,9 +36,11 @@ class Section:
     def check(self, key: str, value: str, known: Collection[str], what: str) -> str:
         if value not in known:
             advice = (
-                f"Choose from {', '.join(known)}." if 0 < len(known) <= 15 else "Define it first."
+                f"Choose from {', '.join(known)}."
+                if 0 < len(known) <= 15
+                else "Check its spelling."
             )
-            if close := get_close_matches(value, known, 1, 0.75):
+            if close := get_close_matches(value, known, 1, 0.85 if len(known) > 100 else 0.75):
                 advice = f'Did you mean "{close[0]}"?'
             self.fail(key, f'there is no {what} "{value}". {advice}')
         return value
