@@ -53,7 +53,9 @@ def learn_classic(
         return text_strengths(tables[limits.count], limits, data.targets.shape)
 
     def merit(limits: Thresholds) -> float:
-        return Curve.of(scores(limits).ravel(), data.targets.ravel()).average_precision
+        """The paper's aim is recall at very high precision; the ranking settles the rest."""
+        curve = Curve.of(scores(limits).ravel(), data.targets.ravel())
+        return curve.best_recall(0.95) + curve.average_precision
 
     candidates = (Thresholds(1.0, *rest) for rest in product(counts, levels, levels))
     limits = max(dict.fromkeys(replace(limits, **given) for limits in candidates), key=merit)
