@@ -77,3 +77,10 @@ def test_taught_answers_override_each_decision_point():
 def test_no_documents_and_empty_documents():
     assert kenmore.parse([]) == []
     assert [parse.clauses for parse in kenmore.parse(["", " \n", "?!"])] == [[], [], []]
+
+
+def test_a_noun_keeps_its_appositives():
+    (clause,) = kenmore.parse("John Smith, the mayor, resigned on Monday.").clauses
+    assert [(p.text, [other.text for other in p.apposed]) for p in clause.subject] == [
+        ("John Smith", ["the mayor"])
+    ]

@@ -16,7 +16,7 @@ parent = "human"
 words = ["guerrilla", "Shining Path"]
 [classes.official]
 parent = "human"
-words = ["mayor", "attorney general"]
+words = ["mayor", "head of state"]
 """
 
 
@@ -38,6 +38,19 @@ def node(triggers, *lines):
         ("bomb", 'part = "noun"', "Two bombs exploded.", "A bomb attack failed."),
         ("dead", 'part = "adjective"\nvoice = "passive"', "He was found dead.", "He is dead."),
         ("car bomb", 'part = "noun"', "Two car bombs exploded.", "Two bombs exploded."),
+        ("breach of contract", 'part = "noun"', "It was a breach of contract.", "It was a breach."),
+        (
+            "die",
+            'slots.why = "pp:because of"\nneeds = "why"',
+            "He died because of it.",
+            "He died of it.",
+        ),
+        (
+            "quit",
+            'slots.when = "pp:following"\nneeds = "when"',
+            "He quit following the defeat.",
+            "He quit.",
+        ),
         ("blow up", "", "They blew it up.", "The wind blew."),
         ("blow up", "", "They blew up a bridge.", "They blew a fuse."),
         (
@@ -94,6 +107,7 @@ def test_shared_slots_and_the_lb_buffer(domain):
         ("A guerrilla leader", ("rebel", "human")),
         ("A group of guerrillas", ("rebel", "human")),
         ("The Shining Path", ("rebel", "human")),
+        ("The head of state", ("official", "human")),
         ("Mayor Ortega", ("official", "human")),
         ("The guerrilla war", ("act",)),
     ],
@@ -115,6 +129,14 @@ def test_a_domains_classes(domain, subject, expected):
         (node("a", 'slots.who = {from = "subject", require = "rebl"}'), "line 14", '"rebel"'),
         (node("a", 'needs = "who"'), "line 14", 'no slot "who"'),
         (node("a", "[[node]]", 'triggers = "b"'), "line 14", '"concept"'),
+        (
+            node("a", "[[node]]", 'concept = "c"', "[[node]]", 'triggers = "b"'),
+            "line 14",
+            '"triggers"',
+        ),
+        (node("sign, buy"), "line 13", "its own quotes"),
+        ("[slots]\nplayre = {}" + node("a", 'slots.player = "object"'), "line 2", '"player"'),
+        ("# Nothing yet.", "", "is empty"),
         (node([3]), "line 13", "text in quotes"),
         ('[node]\nconcept = "c"', "line 1", "double brackets"),
         ('[classes.a]\nparent = "b"\n[classes.b]\nparent = "a"', "line 2", "circle"),
@@ -175,3 +197,13 @@ def test_a_class_can_extend_the_general_one_that_it_hides(domain):
         "food",
         "food",
     )
+
+
+def test_a_spelling_and_a_lemma_both_fire_and_only_the_longest_trigger_does(domain):
+    triggers = {"lemma": ["sign"], "spelling": ["signed"], "both": ["sign", "signed"]}
+    triggers |= {"short": ["give up"], "long": ["give up on"]}
+    path = domain(
+        "".join(f'[[node]]\nconcept = "{c}"\ntriggers = {t}\n' for c, t in triggers.items())
+    )
+    assert sorted(c for c, _ in frames("They signed him.", path)) == ["both", "lemma", "spelling"]
+    assert frames("They gave up on him.", path) == [("long", {})]

@@ -7,6 +7,9 @@ CASES = {
     "negated": [
         "No civilians were *killed.",
         "It denied that it had *bought the firm.",
+        "Neither the army nor the police *killed him.",
+        "He *killed neither the mayor nor the judge.",
+        "They stopped the men from *bombing it.",
         "They never *killed him.",
         "Nobody was hurt or *killed.",
         "They failed to *bomb it.",
@@ -26,10 +29,18 @@ CASES = {
         "They accused him of *killing the judge.",
         "Police found a suspected *bomb.",
         "Was he *killed?",
+        "“Did the rebels *kill the mayor?”",
+        "If the firm sells the plant and it *buys the bank, we will leave.",
     ],
     "asserted": [
         "They not only *killed the mayor but also burned his house.",
         "Police said that rebels *killed him.",
+        "No fewer than 20 people were *killed.",
+        "The No. 2 carmaker *bought the bank.",
+        "He *bought a no-frills airline.",
+        "Not surprisingly, the rebels *killed him.",
+        "There is no doubt that rebels *killed him.",
+        "Rebels *killed the mayor, but did they burn the bank?",
         "He was not hurt but *killed.",
         "The *bomb did not explode.",
         "He did not flee and was *killed.",
@@ -64,3 +75,9 @@ def test_triage_sees_the_difference(domain, method, with_domain):
     assert [(p.relevant, p.total) for p in model.patterns() if "killed" in p.pattern] == [(10, 10)]
     found = model.classify(["A pilot was killed.", "No pilot was killed."])
     assert found[0].score > found[1].score
+
+
+def test_a_status_does_not_depend_on_the_next_document():
+    texts = ["They killed none", "Just so.", "It was neither good nor", "Killed the mayor."]
+    together = [[clause.status for clause in parse.clauses] for parse in kenmore.parse(texts)]
+    assert together == [[clause.status for clause in kenmore.parse(t).clauses] for t in texts]

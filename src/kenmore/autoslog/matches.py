@@ -27,7 +27,6 @@ MATCH = np.dtype(
     ],
     align=True,
 )
-POSITIONS = ("subject", "object", "", "", "prepositional")  # The slots of AutoSlog's patterns.
 
 
 class Matched(NamedTuple):
@@ -56,8 +55,9 @@ def match(batch: Batch, domain: Domain, chosen: Array | None = None) -> Matched:
     return Matched(batch, domain, analysis, matches[:count])
 
 
-def slot_names(domain: Domain) -> list[str]:
-    return domain.slot_names if domain.definitions.nodes else list(POSITIONS)
+def match_slots(domain: Domain) -> list[str]:
+    """What a match's `slot` numbers: the domain's slots, or else syntactic positions."""
+    return domain.slot_names if domain.definitions.nodes else [slot.name.lower() for slot in Slot]
 
 
 @compiled

@@ -90,15 +90,20 @@ def _describe_patterns(
 ) -> Iterator[tuple[str, Recipe]]:
     phrases = matched.analysis.phrases
     triggers, partners = phrases[matches["trigger"]], phrases[matches["partner"]]
-    opened = (matches["form"] >= Form.PREPOSITION_AFTER_NOUN) & (
-        partners["body"] > partners["first"]
+    heads = speller.forms(partners["head"])
+    prepositions = speller.words(
+        partners["first"], np.maximum(partners["body"] - 1, partners["first"])
     )
+    held = (matches["form"] >= Form.PREPOSITION_AFTER_NOUN).tolist()
+    others = [
+        (p, p) if holds else head for p, head, holds in zip(prepositions, heads, held, strict=True)
+    ]
     for form, (word, lemma), split, (particle, _), partner in zip(
         matches["form"].tolist(),
         speller.forms(triggers["head"]),
         (triggers["particle"] != NONE).tolist(),
         speller.forms(phrases["head"][triggers["particle"]]),
-        speller.forms(np.where(opened, partners["body"] - 1, partners["head"])),
+        others,
         strict=True,
     ):
         ending, template = f" {particle}" * split, _TEMPLATES[form]

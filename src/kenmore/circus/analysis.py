@@ -13,7 +13,7 @@ from kenmore.circus.network import Workspace, network
 from kenmore.circus.parser import parse_sentences
 from kenmore.circus.phrases import ANSWER
 from kenmore.circus.state import State
-from kenmore.circus.status import mark_status
+from kenmore.circus.status import Sentence, mark_status
 from kenmore.english.batch import Batch
 from kenmore.english.lexicon import lexicon
 from kenmore.kernel.compiler import Array, as_int, compiled
@@ -68,7 +68,8 @@ def _with_frames(domain: Dictionary, batch: Batch, analysis: Analysis) -> Analys
 @compiled
 def _mark_sentences(sentences: Array, readings: Array, phrases: Array, openings: Array) -> None:
     for number, sentence in enumerate(sentences):
-        mark_status(readings, phrases, openings[number], openings[number + 1], sentence.stop - 1)
+        columns = readings[: sentence.stop], phrases[: openings[number + 1]]
+        mark_status(Sentence(*columns, as_int(sentence.first), openings[number]))
 
 
 @compiled

@@ -23,7 +23,10 @@ class Entry(NamedTuple):
 
 def entries(sentence: Sentence) -> Iterator[Entry]:
     for clause in sentence.clauses:
-        notes = [clause.voice, *(n for n in clause[2:4] if n not in ("asserted", "main"))]
+        notes = [
+            clause.voice,
+            *(n for n in (clause.status, clause.role) if n not in ("asserted", "main")),
+        ]
         yield Entry(clause.verb.describe(), ", ".join(map(str, notes)), _slots(clause.slots), False)
     for frame in sentence.frames:
         note = f"“{frame.trigger.describe()}”, {frame.status}"

@@ -15,7 +15,7 @@ from kenmore.circus.domains.dictionary import (
     longest_phrase,
 )
 from kenmore.circus.links import Slot
-from kenmore.circus.phrases import Place, Relation, clause_of, is_verb, leader_of
+from kenmore.circus.phrases import Place, Relation, clause_of, is_verb, leader_of, term_start
 from kenmore.english.tags import Tag
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, find, key_of
@@ -63,19 +63,42 @@ def trigger_nodes(domain: Dictionary, scene: Scene, sentence: int, index: int, o
     phrase = scene.phrases[index]
     for token in range(phrase.body, phrase.stop):
         part = _part(phrase, scene.readings[token].tag, token)
-        entry, end = (NONE, token) if part == NONE else _trigger(domain, scene, phrase, token, part)
-        if entry == NONE:
+        if part == NONE:
             continue
-        for number in domain.values[domain.openings[entry] : domain.openings[entry + 1]]:
-            frame = out.frames[min(out.counts[0], len(out.frames) - 1)]
-            frame.node, frame.entry, frame.sentence, frame.phrase = number, entry, sentence, index
-            frame.token, frame.first, frame.last = token, min(token, end), max(token, end)
-            frame.first_fill = out.counts[1]
-            if _is_enabled(domain, scene, frame) and _fill_slots(domain, scene, frame, out):
-                frame.stop_fill = out.counts[1]
-                out.counts[0] += 1
-            else:
-                out.counts[1] = frame.first_fill
+        by_lemma = _trigger(domain, scene, index, token, part, scene.readings[token].lemma_key)
+        spelled = by_lemma
+        if scene.tokens[token].key != scene.readings[token].lemma_key:
+            spelled = _trigger(domain, scene, index, token, part, scene.tokens[token].key)
+        longest, first_frame = max(by_lemma[2], spelled[2]), out.counts[0]
+        for entry, end, length in (by_lemma, spelled):
+            if entry == NONE or length < longest:
+                continue
+            for node in domain.values[domain.openings[entry] : domain.openings[entry + 1]]:
+                frame = out.frames[min(out.counts[0], len(out.frames) - 1)]
+                if not _has_fired(out, first_frame, node):
+                    frame.node, frame.entry, frame.sentence = node, entry, sentence
+                    frame.token, frame.first, frame.last = token, min(token, end), max(token, end)
+                    frame.phrase = index - (end < phrase.first)  # "breach of contract"
+                    _instantiate(domain, scene, frame, token == phrase.head, out)
+
+
+@inlined
+def _has_fired(out: Frames, first_frame: int, node: int) -> bool:
+    fired = False
+    for frame in out.frames[first_frame : out.counts[0]]:
+        fired |= frame.node == node
+    return fired
+
+
+@inlined
+def _instantiate(domain: Dictionary, scene: Scene, frame: Record, heads: bool, out: Frames) -> None:
+    frame.first_fill = out.counts[1]
+    placed = heads or domain.nodes[frame.node].modifier
+    if placed and _is_enabled(domain, scene, frame) and _fill_slots(domain, scene, frame, out):
+        frame.stop_fill = out.counts[1]
+        out.counts[0] += 1
+    else:
+        out.counts[1] = frame.first_fill
 
 
 @inlined
@@ -91,28 +114,23 @@ def _part(phrase: Record, tag: int, token: int) -> int:
 
 @inlined
 def _trigger(
-    domain: Dictionary, scene: Scene, phrase: Record, token: int, part: int
-) -> tuple[int, int]:
-    """The longest trigger at a token, as it is spelled or else by its lemma, and its far end."""
-    best, reach = NONE, token
-    stop = scene.stop if part == Part.VERB else phrase.body - 1
-    for key in (scene.readings[token].lemma_key, scene.tokens[token].key):
-        if part == Part.VERB and phrase.particle != NONE:  # "blew it up"
-            particle = scene.phrases[phrase.particle]
-            entry = find(domain.table, combine(entry_of(domain, part, key)[1], particle.lemma_key))
-            if is_complete(domain, entry):
-                return entry, token + (particle.head == token + 1)
-        entry, end = longest_phrase(domain, part, key, scene.tokens, token, stop)
-        if entry != NONE and abs(end - token) >= abs(reach - token):
-            best, reach = entry, end
-    return best, reach
+    domain: Dictionary, scene: Scene, index: int, token: int, part: int, key: Key
+) -> tuple[int, int, int]:
+    """The longest trigger at a token that is read as `key`: its entry, far end and length."""
+    phrase = scene.phrases[index]
+    stop = scene.stop if part == Part.VERB else term_start(scene.phrases, index) - 1
+    entry, end = longest_phrase(domain, part, key, scene.tokens, token, stop)
+    if part == Part.VERB and phrase.particle != NONE and end == token:  # "blew it up"
+        particle = scene.phrases[phrase.particle].lemma_key
+        split = find(domain.table, combine(entry_of(domain, part, key)[1], particle))
+        if is_complete(domain, split):
+            return split, token, 2
+    return entry, end, 0 if entry == NONE else abs(end - token) + 1
 
 
 @inlined
 def _is_enabled(domain: Dictionary, scene: Scene, frame: Record) -> bool:
     node, phrases = domain.nodes[frame.node], scene.phrases
-    if frame.token != phrases[frame.phrase].head and not node.modifier:
-        return False
     clause = clause_of(phrases, as_int(frame.phrase))
     if node.voice != NONE and (clause == NONE or phrases[clause].kind != node.voice):
         return False
@@ -122,13 +140,13 @@ def _is_enabled(domain: Dictionary, scene: Scene, frame: Record) -> bool:
     head = NONE if governor == NONE else as_int(phrases[governor].head)
     for side, token in enumerate((frame.first - 1, frame.last + 1, head)):
         words = NEIGHBOUR_LISTS + 3 * frame.node + side
-        if node.neighbours >> side & 1 and not _is_listed(domain, scene, words, token):
+        if node.neighbours >> side & 1 and not _is_among(domain, scene, words, token):
             return False
     return True
 
 
 @inlined
-def _is_listed(domain: Dictionary, scene: Scene, words: int, token: int) -> bool:
+def _is_among(domain: Dictionary, scene: Scene, words: int, token: int) -> bool:
     if not scene.first <= token < scene.stop:
         return False
     spelled, lemma = scene.tokens[token].key, scene.readings[token].lemma_key

@@ -1,7 +1,7 @@
 """Settle each noun phrase's class once its words are all in: by WordNet, then by the domain."""
 
 from kenmore.circus.domains.dictionary import CLASS_WORDS, Dictionary, longest_phrase
-from kenmore.circus.phrases import Place, Relation, has_preposition
+from kenmore.circus.phrases import Place, Relation, has_preposition, term_start
 from kenmore.english.batch import Batch
 from kenmore.english.lexicon import Lexicon, stem_key
 from kenmore.english.specialists import Hint
@@ -22,13 +22,18 @@ _OF, _AGO = key_of("of"), key_of("ago")
 def settle_meanings(
     known: Lexicon, domain: Dictionary, batch: Batch, readings: Array, phrases: Array
 ) -> None:
-    for phrase in phrases:
+    for index, phrase in enumerate(phrases):
         if phrase.kind == Place.NOUN or phrase.lemma_key == _AGO:
             phrase.hint = _hint(known, batch, readings, phrase)
             if phrase.hint == Hint.TIME and known.general[phrase.meaning] != Meaning.TIME:
                 phrase.meaning = Meaning.TIME
             if len(domain.features) > len(known.general):
                 phrase.meaning = _domain_class(known, domain, batch, phrase)
+                meaning, start = _listed(
+                    known, domain, batch, term_start(phrases, index), as_int(phrase.head)
+                )
+                if start < phrase.first:
+                    phrases[index - 1].meaning = meaning
     # "A group of soldiers" and "two of the soldiers" are soldiers.
     for phrase in phrases[::-1]:
         if phrase.preposition_key == _OF and phrase.relation == Relation.ADJUNCT and phrase.meaning:
@@ -61,7 +66,7 @@ def _hint(known: Lexicon, batch: Batch, readings: Array, phrase: Record) -> int:
 @inlined
 def _domain_class(known: Lexicon, domain: Dictionary, batch: Batch, phrase: Record) -> int:
     """The head's listed class, or the one that covers its own. A modifier can narrow that."""
-    meaning, token = _listed(known, domain, batch, phrase, as_int(phrase.head))
+    meaning, token = _listed(known, domain, batch, as_int(phrase.body), as_int(phrase.head))
     guessed = meaning == NONE and (phrase.tag == Tag.NAME or phrase.meaning == Meaning.UNKNOWN)
     if meaning == NONE:
         meaning = as_int(
@@ -72,7 +77,7 @@ def _domain_class(known: Lexicon, domain: Dictionary, batch: Batch, phrase: Reco
         if token == phrase.head:
             token = last - 1
             continue
-        narrower, start = _listed(known, domain, batch, phrase, token)
+        narrower, start = _listed(known, domain, batch, as_int(phrase.body), token)
         if narrower != NONE and (guessed or _is_a(domain, narrower, meaning)):
             meaning, guessed = narrower, False
         token = phrase.head if start <= phrase.head < token else start - 1
@@ -81,12 +86,12 @@ def _domain_class(known: Lexicon, domain: Dictionary, batch: Batch, phrase: Reco
 
 @inlined
 def _listed(
-    known: Lexicon, domain: Dictionary, batch: Batch, phrase: Record, token: int
+    known: Lexicon, domain: Dictionary, batch: Batch, first: int, token: int
 ) -> tuple[int, int]:
     """The class of the longest listed phrase that ends at a token, and where that starts."""
     word, meaning, start = batch.words[batch.tokens[token].word], NONE, token
     for key in (stem_key(known, word), word.key):
-        entry, end = longest_phrase(domain, CLASS_WORDS, key, batch.tokens, token, phrase.body - 1)
+        entry, end = longest_phrase(domain, CLASS_WORDS, key, batch.tokens, token, first - 1)
         if entry != NONE and end <= start:
             meaning, start = domain.values[domain.openings[entry]], end
     return meaning, start

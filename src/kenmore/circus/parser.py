@@ -90,12 +90,12 @@ def step(
     tag = _best(scores, TAGS, _TAGS)
     if taught and answers[token].tag != NONE:
         tag = answers[token].tag
-    reading = state.readings[token]
-    reading.lemma = lemma_of(known, word, tag)
-    reading.lemma_key = word.key if reading.lemma == NONE else known.entries[reading.lemma].key
     place = _choose_place(net, scores, tag, previous_place(state, token))
     if word.pieces[0] == 0 and batch.tokens[token].shape_ == Shape.MARK:
         tag, place = Tag.SYMBOL.value, Place.OUTSIDE.value  # An emoji, or the like.
+    reading = state.readings[token]
+    reading.lemma = NONE if place == Place.PREPOSITION else lemma_of(known, word, tag)
+    reading.lemma_key = word.key if reading.lemma == NONE else known.entries[reading.lemma].key
     if not add_word(state, token, tag, place):
         return
     phrase = state.phrases[now.count - 1]

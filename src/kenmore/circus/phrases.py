@@ -76,7 +76,7 @@ ANSWER = np.dtype([("tag", np.int32), ("meaning", np.int32), ("governor", np.int
 PHRASE = np.dtype(
     [
         ("lemma_key", np.uint64),  # The head's.
-        ("preposition_key", np.uint64),  # Of the preposition's last word, or 0.
+        ("preposition_key", np.uint64),  # Its words' keys combined, or 0.
         ("first", np.int32),  # Its first token, which is the preposition if it has one.
         ("body", np.int32),  # The first token after the preposition.
         ("head", np.int32),
@@ -151,3 +151,13 @@ def clause_of(phrases: Array, index: int) -> int:
     if not is_verb(phrases[index]):
         index = as_int(phrases[leader_of(phrases, index)].governor)
     return index if index != NONE and is_verb(phrases[index]) else NONE
+
+
+@inlined
+def term_start(phrases: Array, index: int) -> int:
+    """Where a term that ends in a phrase can start. "Head of state" starts in the one before."""
+    phrase = phrases[index]
+    if has_preposition(phrase) and index > 0 and phrase.governor == index - 1:
+        if phrases[index - 1].kind == Place.NOUN:
+            return as_int(phrases[index - 1].body)
+    return as_int(phrase.body)

@@ -42,6 +42,11 @@ class Columns:
         fields = (phrases[f][numbers] for f in ("status", "relation", "antecedent", "particle"))
         self.verbs = np.stack([numbers, phrases["kind"][numbers] == Place.PASSIVE, *fields])
         self.verb_openings = numbers.searchsorted(analysis.phrase_openings)
+        hosts = phrases["governor"]
+        renames = (phrases["relation"] == Relation.APPOSITIVE) & (phrases["kind"] == Place.NOUN)
+        members = np.flatnonzero(renames & (hosts < np.arange(len(hosts))))
+        self.appositions = np.column_stack([members, hosts[members]])
+        self.apposition_openings = members.searchsorted(analysis.phrase_openings)
         frames, within = analysis.frames, origins[analysis.frames["sentence"]]
         span = starts[frames["first"]], ends[frames["last"]], starts[frames["token"]]
         fields = (frames[field] for field in ("node", "phrase", "first_fill", "stop_fill"))
@@ -68,6 +73,10 @@ class Rows:
         analysis, phrases = self.columns.analysis, self._phrases()
         clauses = self._clauses(phrases)
         links = analysis.links[self._span(analysis.link_openings)].tolist()
+        for member, host in self.columns.appositions[
+            self._span(self.columns.apposition_openings)
+        ].tolist():
+            phrases[host].setdefault("apposed", []).append(phrases[member])
         # Backwards, so that a phrase has its own attachments before it is attached or copied.
         for trigger, filler, holder, _, apposed in reversed(links):
             if holder != NONE and filler > trigger and not (apposed or trigger in clauses):

@@ -14,12 +14,15 @@ from kenmore.circus.phrases import PHRASE, READING, Mood, Place, Relation, has_p
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.hashing import combine, key_of
 
 # The moves. LEFT + r: the current phrase governs the top one, which is popped. RIGHT + r: the top
 # phrase governs the current one, which is pushed.
 PUSH, POP, LEFT = 0, 1, 2
 RIGHT = LEFT + Relation.ROOT.value
 MOVES = RIGHT + Relation.ROOT.value
+
+_OF = key_of("of")
 
 FEATURES = 13
 FEATURE_VALUES = 256
@@ -102,12 +105,26 @@ def add_word(state: State, token: int, tag: int, place: int) -> bool:
     phrase.mood, phrase.human = _mood(state, phrase), False
     phrase.lemma_key, phrase.preposition_key = reading.lemma_key, 0
     if has_preposition(phrase):
-        phrase.preposition_key = state.readings[phrase.body - 1].lemma_key
+        _read_preposition(state.readings, phrase)
     elif tag == Tag.PREPOSITION or tag == Tag.INFINITIVE:
         phrase.preposition_key = reading.lemma_key
     phrase.relative = tag == Tag.RELATIVE or state.readings[now.body].tag == Tag.RELATIVE
     now.count, now.first = now.count + 1, NONE
     return True
+
+
+@inlined
+def _read_preposition(readings: Array, phrase: Record) -> None:
+    """It has all the words of "because of", and only the last of "apparently by"."""
+    while phrase.first + 1 < phrase.body and readings[phrase.first + 1].lemma_key != _OF:
+        tag = readings[phrase.first].tag
+        if tag != Tag.ADVERB and tag != Tag.PUNCTUATION:
+            break
+        phrase.first += 1
+    key = readings[phrase.first].lemma_key
+    for token in range(phrase.first + 1, phrase.body):
+        key = combine(key, readings[token].lemma_key)
+    phrase.preposition_key = key
 
 
 @inlined

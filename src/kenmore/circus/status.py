@@ -4,6 +4,8 @@ A phrase has a status of its own, from words such as "not", "no", "might" and "i
 from the phrase that governs it: "denied that", "threatened to", "no evidence of".
 """
 
+from typing import NamedTuple
+
 from kenmore.circus.phrases import Mood, Place, Relation, Status, governs, is_verb
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import among, keys_of
@@ -11,7 +13,10 @@ from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlin
 from kenmore.kernel.hashing import key_of
 
 _NOT = keys_of("not n't never no neither nor none nobody nothing without")
-_ONLY = keys_of("only just merely simply")  # "Not only" denies nothing.
+_NEITHER = keys_of("neither nor")
+_ONLY = keys_of("only just merely simply -")
+_ALMOST = keys_of("almost nearly")
+_ASKS = keys_of("? ??")
 _ABLE = keys_of("can could would")  # With "not", these deny; alone, they hedge.
 _MAYBE = keys_of(
     "may might should must ought if unless whether perhaps maybe possibly probably allegedly "
@@ -35,34 +40,52 @@ _SUPPOSES = keys_of(
 )
 _PRESUPPOSES = keys_of("know realize realise regret notice aware")
 _ABOUT = keys_of("of from")  # "accused of killing", "prevented from leaving"
-_RULE, _OUT, _OF, _BUT, _BE, _ASKS = map(key_of, ("rule", "out", "of", "but", "be", "?"))
+_RULE, _OUT, _OF, _FROM, _THAN = map(key_of, "rule out of from than".split())
+_BUT, _BE, _ONE, _DOUBT = map(key_of, "but be one doubt".split())
 
 ASSERTED, NEGATED, UNCERTAIN, _UNSET = *map(int, Status), len(Status)
 
 
+class Sentence(NamedTuple):
+    """The batch's columns, cut off at the sentence's end, and where the sentence starts in them."""
+
+    readings: Array
+    phrases: Array
+    first_token: int
+    first_phrase: int
+
+
 @compiled
-def mark_status(readings: Array, phrases: Array, first: int, stop: int, last_token: int) -> None:
+def mark_status(sentence: Sentence) -> None:
     """Set the status of one sentence's phrases, each after its governor's."""
-    for index in range(first, stop):
-        phrases[index].status = _UNSET
-    waiting = True
+    phrases, asked, waiting = sentence.phrases, _question(sentence), True
+    for phrase in phrases[sentence.first_phrase :]:
+        phrase.status = _UNSET
     while waiting:
         waiting = False
-        for index in range(first, stop):
+        for index in range(sentence.first_phrase, len(phrases)):
             phrase = phrases[index]
-            if phrase.status != _UNSET:
-                continue
             if phrase.governor != NONE and phrases[phrase.governor].status == _UNSET:
                 waiting = True
-                continue
-            own = _own(readings, phrases, first, stop, index)
-            if phrase.governor != NONE:
+            elif phrase.status == _UNSET:
+                own = UNCERTAIN if index == asked else _own(sentence, index)
                 cancels = is_verb(phrase) and phrase.relation != Relation.CONJUNCT
-                phrase.status = _within(own, _context(readings, phrases, index), cancels)
-            elif readings[last_token].lemma_key == _ASKS:
-                phrase.status = UNCERTAIN
-            else:
-                phrase.status = own
+                phrase.status = _within(own, _context(sentence, index), cancels)
+
+
+@inlined
+def _question(sentence: Sentence) -> int:
+    """If the sentence ends in a question mark, its last clause that is not embedded."""
+    readings, phrases, asks = sentence.readings, sentence.phrases, False
+    if len(phrases) > sentence.first_phrase:
+        for reading in readings[phrases[-1].stop :]:
+            asks |= among(reading.lemma_key, _ASKS)
+    for index in range(len(phrases) - 1, sentence.first_phrase - 1, -1) if asks else range(0):
+        phrase = phrases[index]
+        joined = phrase.relation == Relation.CONJUNCT and governs(phrase, Relation.SUBJECT)
+        if is_verb(phrase) and (joined or phrase.governor == NONE):
+            return index
+    return NONE
 
 
 @inlined
@@ -74,47 +97,75 @@ def _within(own: int, context: int, cancels: bool) -> int:
 
 
 @compiled
-def _own(readings: Array, phrases: Array, first: int, stop: int, index: int) -> int:
+def _own(sentence: Sentence, index: int) -> int:
     """From the phrase's own words and, for a verb, its markers, adverbs and negative arguments."""
-    phrase = phrases[index]
-    negated, able, hedged = _cues(readings, phrase, max(phrase.first - 1, 0))
-    for other in phrases[first:stop] if is_verb(phrase) else phrases[:0]:
+    phrase = sentence.phrases[index]
+    negated, able, hedged = _cues(sentence, phrase)
+    for other in (
+        sentence.phrases[sentence.first_phrase :] if is_verb(phrase) else sentence.phrases[:0]
+    ):
         if other.governor != index:
             continue
         if other.kind >= Place.ADVERB and other.relation <= Relation.MARKER:
-            cues = _cues(readings, other, as_int(other.first))
-            negated, able, hedged = negated | cues[0], able | cues[1], hedged | cues[2]
+            cues = _cues(sentence, other)
+            comments = other.first == sentence.first_token and other.head > other.body
+            negated |= cues[0] and not (
+                comments and other.kind == Place.ADVERB
+            )  # "Not surprisingly"
+            able, hedged = able | cues[1], hedged | cues[2]
         elif other.relation <= Relation.PREDICATE:
-            negated |= _cues(readings, other, as_int(other.first))[0]
+            negated |= _cues(sentence, other)[0]
     if hedged or (able and not negated):
         return UNCERTAIN
     return NEGATED if negated else ASSERTED
 
 
-@inlined
-def _cues(readings: Array, phrase: Record, start: int) -> tuple[bool, bool, bool]:
-    """`start` may be the word before the phrase, which counts if it is "neither" or "nor"."""
-    negated = able = hedged = False
-    for token in range(start, phrase.stop):
+@compiled
+def _cues(sentence: Sentence, phrase: Record) -> tuple[bool, bool, bool]:
+    readings, before = sentence.readings, phrase.first - 1
+    negated = before >= sentence.first_token and among(readings[before].lemma_key, _NEITHER)
+    able = hedged = False
+    for token in range(phrase.first, phrase.stop):
         key, tag = readings[token].lemma_key, readings[token].tag
-        if (
-            tag == Tag.NAME
-            or tag == Tag.NUMBER
-            or (token < phrase.first and tag != Tag.CONJUNCTION)
-        ):
+        if tag == Tag.NAME or tag == Tag.NUMBER:
             continue
         if among(key, _NOT):
-            negated |= token + 1 == len(readings) or not among(readings[token + 1].lemma_key, _ONLY)
+            negated |= not _is_idiom(readings, token)
+        elif is_verb(phrase) and among(key, _ALMOST):
+            negated = True
         elif tag != Tag.NOUN:
             able |= tag == Tag.MODAL and among(key, _ABLE)
             hedged |= among(key, _MAYBE) and (token != phrase.head or phrase.kind >= Place.ADVERB)
     return negated, able, hedged
 
 
+@inlined
+def _is_idiom(readings: Array, token: int) -> bool:
+    """Whether a negative word denies nothing: "not only", "no fewer than", "no-fly", "No. 2"."""
+    if token + 1 == len(readings):
+        return False
+    compared = token + 2 < len(readings) and readings[token + 2].lemma_key == _THAN
+    following = readings[token + 1]
+    numbered = following.tag == Tag.NUMBER and following.lemma_key != _ONE
+    return bool(compared or numbered or among(following.lemma_key, _ONLY))
+
+
+@inlined
+def _is_conditional(sentence: Sentence, index: int) -> bool:
+    found = False
+    for other in sentence.phrases[sentence.first_phrase : index]:
+        if other.governor == index and other.relation == Relation.MARKER:
+            found |= _cues(sentence, other)[2]
+    return found
+
+
 @compiled
-def _context(readings: Array, phrases: Array, index: int) -> int:
-    while phrases[index].relation == Relation.CONJUNCT and _stands_alone(readings, phrases, index):
+def _context(sentence: Sentence, index: int) -> int:
+    readings, phrases = sentence.readings, sentence.phrases
+    while phrases[index].relation == Relation.CONJUNCT and _stands_alone(sentence, index):
         index = as_int(phrases[index].governor)
+        if _is_conditional(sentence, index):
+            return UNCERTAIN
     phrase = phrases[index]
     if phrase.governor == NONE:
         return ASSERTED
@@ -124,7 +175,10 @@ def _context(readings: Array, phrases: Array, index: int) -> int:
     if not _is_content(phrase, parent):
         return UNCERTAIN if _is_purpose(phrase) else ASSERTED
     negated, key = parent.status == NEGATED, parent.lemma_key
-    if among(key, _DENIES) or _rules_out(readings, phrases, parent):
+    hindered = is_verb(phrase) and phrase.preposition_key == _FROM and parent.object != NONE
+    if negated and key == _DOUBT:
+        return ASSERTED
+    if hindered or among(key, _DENIES) or _rules_out(readings, phrases, parent):
         return NEGATED if parent.status == ASSERTED else UNCERTAIN
     if among(key, _INTENDS):
         return NEGATED if negated else UNCERTAIN
@@ -164,10 +218,10 @@ def _is_purpose(phrase: Record) -> bool:
 
 
 @inlined
-def _stands_alone(readings: Array, phrases: Array, index: int) -> bool:
+def _stands_alone(sentence: Sentence, index: int) -> bool:
     """Whether a conjunct escapes its partner's own words: "not killed *but wounded*"."""
-    phrase = phrases[index]
-    for token in range(phrases[max(index - 1, 0)].stop, phrase.first):
+    readings, phrase = sentence.readings, sentence.phrases[index]
+    for token in range(sentence.phrases[max(index - 1, sentence.first_phrase)].stop, phrase.first):
         if readings[token].lemma_key == _BUT:
             return True
     finite = phrase.head > phrase.body or phrase.tag == Tag.PAST or phrase.tag == Tag.PRESENT

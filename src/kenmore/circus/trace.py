@@ -32,7 +32,9 @@ class Step(NamedTuple):
 
 
 def role_name(relation: int) -> str:
-    return "main" if relation == Relation.ROOT else Relation(relation).name.lower()
+    """A clause that is not embedded in another counts as a main one."""
+    embedded = Relation.RELATIVE <= relation < Relation.ROOT or relation == Relation.CONJUNCT
+    return Relation(relation).name.lower() if embedded else "main"
 
 
 def trace(text: str) -> Iterator[list[Step]]:

@@ -35,11 +35,13 @@ class Phrase(NamedTuple):
     preposition: str | None = None  # It stands outside the span.
     value: Row | None = None  # A date, an amount or a place, in canonical form.
     attached: Sequence["Phrase"] = ()  # Its own prepositional phrases: "the mayor *of Achi*".
+    apposed: Sequence["Phrase"] = ()  # Its other names: "Castellar, *the mayor*".
 
     @classmethod
     def of(cls, row: Row) -> "Phrase":
-        if "attached" in row:
-            row = row | {"attached": tuple(map(cls.of, row["attached"]))}
+        for nested in ("attached", "apposed"):
+            if nested in row:
+                row = row | {nested: tuple(map(cls.of, row[nested]))}
         return cls(**row)
 
     @property
@@ -124,6 +126,11 @@ class Parse:
 
     def _repr_html_(self) -> str:
         return drawing.html(self.sentences)
+
+    @property
+    def slot_names(self) -> list[str]:
+        """All that the domain's frames can have."""
+        return self._rows.columns.domain.slot_names
 
     @cached_property
     def clauses(self) -> list[Clause]:

@@ -54,6 +54,7 @@ def clause_cells(parse: Parse) -> Cells:
             "voice": clause.voice,
             "status": clause.status,
             **{slot: _joined(getattr(clause, slot)) for slot in clause._fields[5:]},
+            "values": _values([phrase for slot in clause.slots.values() for phrase in slot]),
         }
         for sentence in parse.sentences
         for clause in sentence.clauses
@@ -61,23 +62,29 @@ def clause_cells(parse: Parse) -> Cells:
 
 
 def frame_cells(parse: Parse) -> Cells:
-    """A slot with values also gets a column of them in canonical form."""
-    rows = []
+    """Every slot of the domain has a column, and one for its values, whatever was found."""
+    rows, fixed = [], ("id", "sentence", "concept", "trigger", "status")
+    columns = {slot: f"slot: {slot}" if slot in fixed else slot for slot in parse.slot_names}
+    blank = dict.fromkeys(
+        [*fixed[1:], *(c + end for c in columns.values() for end in ("", " (value)"))], ""
+    )
     for sentence in parse.sentences:
         for frame in sentence.frames:
-            cells = {"sentence": " ".join(sentence.text.split()), "concept": frame.concept}
+            cells = blank | {"sentence": " ".join(sentence.text.split()), "concept": frame.concept}
             cells |= {"trigger": frame.trigger.describe(), "status": frame.status}
             for slot, phrases in frame.slots.items():
-                bare = [phrase._replace(preposition=None) for phrase in phrases]
-                cells[f"slot: {slot}" if slot in (*cells, "id") else slot] = _joined(bare)
-                if values := [phrase.canonical for phrase in phrases if phrase.value]:
-                    cells[f"{slot} (value)"] = "; ".join(values)
+                cells[columns[slot]] = _joined([p._replace(preposition=None) for p in phrases])
+                cells[f"{columns[slot]} (value)"] = _values(phrases)
             rows.append(cells)
-    return rows
+    return rows or [blank]
 
 
 def _joined(phrases: list[Phrase]) -> str:
     return "; ".join(phrase.describe() for phrase in phrases)
+
+
+def _values(phrases: list[Phrase]) -> str:
+    return "; ".join(phrase.canonical for phrase in phrases if phrase.value)
 
 
 def pattern_cells(entry: Pattern) -> Cells:

@@ -46,7 +46,7 @@ def read(
         reader.add_items(data)
     else:
         raise DataError(
-            f"A {type(data).__name__} cannot be read. Give paths, a list of rows or a data frame."
+            f"The {type(data).__name__} cannot be read. Give paths, a list of rows or a data frame."
         )
     return reader.finish()
 

@@ -47,7 +47,7 @@ def _date_of(document: Document, column: Date) -> datetime.date | None:
     if column is not None and not cells:
         raise DataError(
             f'{document.place or "The text"}: "{column}" is neither a column nor a date. '
-            "Give --date a column's name, or a date such as 2021-03-25."
+            "Give a column's name, or a date such as 2021-03-25."
         )
     if column is not None and found is None and str(cells[0] or "").strip():
         raise DataError(

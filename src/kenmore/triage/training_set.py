@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kenmore.autoslog.matches import match, slot_names
+from kenmore.autoslog.matches import match, match_slots
 from kenmore.autoslog.records import OCCURRENCE, Excerpts, Records, choose_precedents
 from kenmore.autoslog.wording import describe, with_filler
 from kenmore.circus.domains.domain import Domain
@@ -99,7 +99,7 @@ class TrainingSet:
     def _describe(self, cues: Array) -> tuple[list[str], list[Any]]:
         """The wording of each pattern, and the recipe of each signature, from one of its cues."""
         matches, domain = self.matched.matches[cues["source"]], self.matched.domain
-        wordings, slots = [""] * len(self.keys), slot_names(domain)
+        wordings, slots = [""] * len(self.keys), match_slots(domain)
         recipes: list[Any] = [None] * len(self.keys)
         for row, indexed, (wording, recipe), (slot, feature) in zip(
             cues["row"].tolist(),

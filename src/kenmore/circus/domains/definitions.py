@@ -1,12 +1,14 @@
 """What a domain file says, checked. docs/domains.md describes the format."""
 
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import IntEnum
 
 from kenmore.circus.domains.sections import Section
 from kenmore.circus.links import Slot
 from kenmore.circus.phrases import Mood
 from kenmore.english.lexicon import names
+from kenmore.errors import DataError
 
 
 class Part(IntEnum):
@@ -70,7 +72,14 @@ def read_definitions(source: str, file: str) -> Definitions:
     for concept in concepts.values:
         concepts.get(concept, "")
     slots = {name: _slot(shared, SlotDefinition(name), known) for name in shared.values}
-    return Definitions(classes, [_node(n, concepts, slots, known) for n in top.repeated("node")])
+    nodes = [_node(section, concepts, slots, known) for section in top.repeated("node")]
+    used = {slot.name for node in nodes for slot in node.slots}
+    for name in slots.keys() - used:  # Pruning can leave one unused, so only a near miss counts.
+        for close in get_close_matches(name, used - slots.keys(), 1, 0.8):
+            shared.fail(name, f'no node has a slot "{name}". Did you mean "{close}"?')
+    if file and not top.values:
+        raise DataError(f"{file} is empty. Give it a [classes] table or a [[node]].")
+    return Definitions(classes, nodes)
 
 
 def _classes(tables: Section) -> dict[str, ClassDefinition]:
@@ -149,8 +158,6 @@ def _node(
     ]
     voice = section.choice("voice", ("active", "passive"))
     form = section.choice("form", [mood.name.lower() for mood in Mood])
-    if any(", " in trigger for trigger in section.strings("triggers")):
-        section.fail("triggers", 'put each trigger in its own quotes: ["recall", "withdraw"].')
     for key in NEIGHBOURS:
         if any(len(word.split()) > 1 for word in section.strings(key)):
             section.fail(key, "each entry must be one word. A longer phrase can be a trigger.")
@@ -181,6 +188,9 @@ def _slots_of(
         slots |= {name: slot for name, slot in shared.items() if slot.buffers and name not in slots}
     for name in node.strings("needs"):
         slots[name] = replace(slots[node.check("needs", name, slots, "slot")], needed=True)
+    for key in when.values:
+        if not when.strings(key):
+            when.fail(key, "name at least one class here.")
     tests = [
         SlotDefinition(
             "", (_buffer(when, key, key),), _class_names(when, key, classes), needed=True

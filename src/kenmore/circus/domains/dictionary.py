@@ -1,6 +1,7 @@
 """A domain as arrays, for the compiled loops."""
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -189,7 +190,10 @@ def _node_tables(
             buffers += slot.buffers
     keys = _word_keys([buffer.removeprefix(PREPOSITION) for buffer in buffers])
     sources = [
-        (words[-1] if len(words) else 0, BUFFERS.get(buffer, Slot.PREPOSITIONAL))
+        (
+            reduce(lambda a, b: combine(Key(a), b), words) if len(words) else 0,
+            BUFFERS.get(buffer, Slot.PREPOSITIONAL),
+        )
         for buffer, words in zip(buffers, keys, strict=True)
     ]
     fits = np.array([_fit(limits, rows, broader) for limits in constraints], np.uint8)

@@ -63,6 +63,8 @@ class Section:
         for item in items:
             if not isinstance(item, str) or not item.strip():
                 self.fail(key, f"this must be text in quotes, or a list of it, not {item!r:.60}.")
+        if len(items) == 1 and re.search(r"\w,\s*\w", items[0]):
+            self.fail(key, 'put each item in its own quotes, as in ["one", "two"].')
         return items
 
     def table(self, key: str) -> "Section":
@@ -77,13 +79,13 @@ class Section:
 
     def _line(self, path: tuple[str | int, ...]) -> int:
         """The TOML reader keeps no positions, so look for each key after the one before."""
-        position = 0
+        code = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), self.source)
+        start, end = 0, len(code)
         for before, part in zip(("", *path), path, strict=False):
             if isinstance(part, int):
-                pattern, skip, position = rf"^[ \t]*\[\[\s*{re.escape(str(before))}\s*\]\]", part, 0
+                headings = re.finditer(rf"(?m)^[ \t]*\[\[\s*{re.escape(str(before))}\s*\]\]", code)
+                start, end, *_ = [*[heading.start() for heading in headings][part:], end, end]
             else:
-                pattern, skip = rf"(?:^[ \t]*|[\[.{{,] *)\"?{re.escape(part)}\"? *[=.\]]", 0
-            code = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), self.source)
-            found = list(re.compile(pattern, re.MULTILINE).finditer(code, position))[skip:]
-            position = found[0].start() if found else position
-        return self.source.count("\n", 0, position) + 1
+                key = re.compile(rf"(?m)(?:^[ \t]*|[\[.{{,] *)\"?{re.escape(part)}\"? *[=.\]]")
+                start = found.start() if (found := key.search(code, start, end)) else start
+        return code.count("\n", 0, start) + 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.autoslog.matches import Matched, match, slot_names
+from kenmore.autoslog.matches import Matched, match, match_slots
 from kenmore.autoslog.records import PRECEDENTS_KEPT, Excerpts, Records
 from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import Batch, read_batch
@@ -82,7 +82,7 @@ class ClassicFilter:
     def _wordings(self) -> dict[object, str]:
         patterns = dict(zip(self.records.keys.tolist(), self.records.wordings, strict=True))
         return {
-            **dict(enumerate(slot_names(self.domain))),
+            **dict(enumerate(match_slots(self.domain))),
             **self.domain.classes_by_key,
             **patterns,
         }
