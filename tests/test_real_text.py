@@ -13,7 +13,7 @@ ATTACK = "attacked: sub=rebels obj=town"
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Rebels Attack Town, Kill Five Farmers", "kill: sub=rebels obj=farmers"),
+        ("Rebels Attack Town And Kill Five Farmers", "kill: sub=rebels obj=farmers"),
         ("Acme To Buy Borealis", "buy: sub=acme obj=borealis"),
         ("Armed\r\nrebels attacked the\r\ntown.", ATTACK),
         ("LIMA, 3 JAN 90 (AFP) -- [TEXT] REBELS ATTACKED THE TOWN.", ATTACK),

@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional
 
 from kenmore.circus import network as layout
-from kenmore.circus.network import HIDDEN, Network
+from kenmore.circus.network import HIDDEN, WIDTH, Network
 from kenmore.circus.phrases import Place
 from kenmore.circus.state import FEATURE_VALUES, FEATURES, MOVES, State
 from kenmore.english.sentences import LONGEST
@@ -28,6 +28,7 @@ from training.oracle import VISIT, roll_out
 from training.variants import variants
 
 LAYERS = 4
+DROPOUT = 0.12
 RATE = 1e-2
 BATCH = 12_000  # Tokens.
 
@@ -64,11 +65,11 @@ def _turn(values: torch.Tensor) -> torch.Tensor:
 
 
 class Layer(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.blend = nn.Parameter(torch.randn(3, width) * 0.3 + torch.tensor([[0], [1], [0]]))
-        self.gates = nn.Linear(width, 3 * width)
-        self.mix = nn.Linear(width, width, bias=False)
+        self.blend = nn.Parameter(torch.randn(3, WIDTH) * 0.3 + torch.tensor([[0], [1], [0]]))
+        self.gates = nn.Linear(WIDTH, 3 * WIDTH)
+        self.mix = nn.Linear(WIDTH, WIDTH, bias=False)
 
     def forward(self, stream, has_previous, has_next, continues):
         scaled = functional.rms_norm(stream, stream.shape[1:], eps=1e-6)
@@ -80,19 +81,19 @@ class Layer(nn.Module):
 
 
 class Student(nn.Module):
-    def __init__(self, vectors: Array, width: int, layers: int, dropout: float) -> None:
+    def __init__(self, vectors: Array) -> None:
         """`vectors` are a pretrained encoder's embeddings of the word pieces."""
         super().__init__()
         vectors = torch.as_tensor(vectors, dtype=torch.float32)
         self.register_buffer("vectors", (vectors - vectors.mean(0)) / vectors.std())
         self.projection = nn.Sequential(
-            nn.Linear(vectors.shape[1], 1024), nn.GELU(), nn.Dropout(0.1), nn.Linear(1024, width)
+            nn.Linear(vectors.shape[1], 1024), nn.GELU(), nn.Dropout(0.1), nn.Linear(1024, WIDTH)
         )
-        self.corrections = nn.Parameter(torch.zeros(len(vectors), width))
-        self.traits = nn.Parameter(torch.zeros(layout.TRAIT_ROWS, width))
-        self.layers = nn.ModuleList(Layer(width) for _ in range(layers))
-        self.dropout = nn.Dropout(dropout)
-        self.outputs = nn.Linear(width, layout.COLUMNS)
+        self.corrections = nn.Parameter(torch.zeros(len(vectors), WIDTH))
+        self.traits = nn.Parameter(torch.zeros(layout.TRAIT_ROWS, WIDTH))
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.dropout = nn.Dropout(DROPOUT)
+        self.outputs = nn.Linear(WIDTH, layout.COLUMNS)
         self.place_given_tag = nn.Parameter(torch.zeros(len(Tag), len(Place)))
         self.place_given_previous = nn.Parameter(torch.zeros(len(Place), len(Place)))
         self.states = nn.Parameter(torch.zeros(FEATURES * FEATURE_VALUES, HIDDEN))
@@ -188,22 +189,13 @@ def _numpy(values: torch.Tensor) -> Array:
     return values.detach().contiguous().cpu().numpy()
 
 
-def train(
-    vectors: Array,
-    gold: Examples,
-    silver: Examples,
-    *,
-    epochs: int = 40,
-    width: int = layout.WIDTH,
-    layers: int = LAYERS,
-    dropout: float = 0.05,
-) -> Student:
+def train(vectors: Array, gold: Examples, silver: Examples, epochs: int = 40) -> Student:
     """Each epoch reads the treebanks twice and the teacher's text and the variants once."""
     torch.manual_seed(0)
     random, inputs = np.random.default_rng(0), Inputs(gold + silver + variants(gold + silver))
     epoch = np.concatenate([np.arange(len(gold.texts)), np.arange(len(inputs.lengths))])
     batches = [b for _ in range(epochs) for b in inputs.batches(random.permutation(epoch), BATCH)]
-    student = Student(vectors, width, layers, dropout).to(DEVICE).train()
+    student = Student(vectors).to(DEVICE).train()
     optimizer = torch.optim.AdamW(student.parameters(), RATE, (0.9, 0.98), weight_decay=0.05)
     schedule = warm_up_and_decay(optimizer, len(batches))
     for number, sentences in enumerate(batches):

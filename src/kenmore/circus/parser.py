@@ -124,9 +124,16 @@ def _choose_place(net: Network, scores: Array, tag: int, previous: int) -> int:
     for place in range(_PLACES):
         score = scores[PLACES + place] + net.place_given_tag[tag, place]
         score += net.place_given_previous[previous, place]
-        if score > highest and (place != Place.TAIL or previous >= Place.TAIL):
+        if score > highest and _can_take(place, tag, previous):
             best, highest = place, score
     return best
+
+
+@inlined
+def _can_take(place: int, tag: int, previous: int) -> bool:
+    if place == Place.ACTIVE or place == Place.PASSIVE:
+        return Tag.VERB.value <= tag <= Tag.MODAL.value
+    return place != Place.TAIL or previous >= Place.TAIL.value
 
 
 @inlined
