@@ -3,8 +3,7 @@ import pytest
 from outlines import outline
 
 import kenmore
-from kenmore.circus.analysis import analyze
-from kenmore.circus.domains.domain import load_domain
+from kenmore.circus.analysis import parse
 from kenmore.circus.phrases import ANSWER
 from kenmore.english.batch import read_batch
 from kenmore.english.tags import Meaning, Tag
@@ -68,7 +67,7 @@ def test_taught_answers_override_each_decision_point():
     answers["tag"][3], answers["meaning"][3] = Tag.NAME, Meaning.PLACE
     for governor in (1, 3):
         answers["governor"][6] = governor
-        analysis = analyze(batch, load_domain(None), answers=answers)
+        analysis = parse(batch, np.ones(1, bool), answers)
         cake, fork = analysis.phrases[2:]
         assert analysis.phrases["head"][fork["governor"]] == governor
         assert (cake["tag"], cake["meaning"]) == (Tag.NAME, Meaning.PLACE)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.autoslog.patterns import pattern_key, proposals
-from kenmore.circus.analysis import Analysis, analyze
+from kenmore.circus.analysis import Analysis
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.links import Slot
 from kenmore.english.batch import Batch
 from kenmore.kernel.compiler import NONE, Array, Record, compiled, inlined
 from kenmore.kernel.hashing import Key, combine
+from kenmore.resolvers.resolution import analyze
 
 # A pattern with one filler, or with none. `trigger`, `partner` and `filler` number phrases.
 MATCH = np.dtype(

@@ -33,16 +33,31 @@ class Analysis(NamedTuple):
     fills: Array
 
 
-def analyze(
-    batch: Batch, domain: Domain, chosen: Array | None = None, answers: Array = NO_ANSWERS
-) -> Analysis:
-    """Parse the sentences that `chosen` marks, or all. `answers` has an ANSWER for each token."""
-    if chosen is None:
-        chosen = np.ones(len(batch.sentences), bool)
-    state, openings = State.new(len(batch.tokens)), np.zeros(len(chosen) + 1, np.int64)
-    parse_sentences(network(), lexicon(), batch, chosen, answers, Workspace.new(), state, openings)
-    phrases = state.phrases[: openings[-1]]
-    settle_meanings(lexicon(), domain.dictionary, batch, state.readings, phrases)
+class Syntax(NamedTuple):
+    """What the step function leaves. Its classes are still the general ones."""
+
+    state: State
+    openings: Array
+
+    @property
+    def phrases(self) -> Array:
+        return self.state.phrases[: self.openings[-1]]
+
+
+def parse(batch: Batch, chosen: Array, answers: Array, earlier: Syntax | None = None) -> Syntax:
+    """Parse the `chosen` sentences. `answers` is empty, or has an ANSWER for each token.
+
+    An `earlier` parse with the same tags is revised in place, and keeps its other sentences.
+    """
+    syntax = earlier or Syntax(State.new(len(batch.tokens)), np.zeros(len(chosen) + 1, np.int64))
+    parse_sentences(network(), lexicon(), batch, chosen, answers, Workspace.new(), *syntax)
+    return syntax
+
+
+def interpret(batch: Batch, syntax: Syntax, domain: Domain, answers: Array) -> Analysis:
+    """Finish a parse, which is changed in the doing."""
+    (state, openings), phrases = syntax, syntax.phrases
+    settle_meanings(lexicon(), domain.dictionary, batch, state.readings, phrases, answers)
     _mark_sentences(batch.sentences, state.readings, phrases, openings)
     links, link_openings = np.empty(2 * len(phrases), LINK), np.zeros_like(openings)
     while (count := collect_links(phrases, openings, links, link_openings)) > len(links):

@@ -117,7 +117,11 @@ def _bind_antecedent(phrases: Array, clause: Record, antecedent: int) -> None:
     if antecedent == NONE:
         return
     pronoun = _pronoun(phrases, clause, antecedent)
-    if pronoun != NONE and among(phrases[pronoun].lemma_key, _WHO):
+    if pronoun != NONE and phrases[pronoun].antecedent != NONE:  # It was taught.
+        antecedent = as_int(phrases[pronoun].antecedent)
+        if antecedent == pronoun:
+            return
+    elif pronoun != NONE and among(phrases[pronoun].lemma_key, _WHO):
         antecedent = _nearest_human(phrases, antecedent)
     clause.antecedent, free = antecedent, among(phrases[antecedent].lemma_key, _WHAT)
     if clause.subject == NONE or _is_relative(phrases, clause.subject):

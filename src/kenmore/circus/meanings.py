@@ -20,7 +20,12 @@ _OF, _AGO = key_of("of"), key_of("ago")
 
 @compiled
 def settle_meanings(
-    known: Lexicon, domain: Dictionary, batch: Batch, readings: Array, phrases: Array
+    known: Lexicon,
+    domain: Dictionary,
+    batch: Batch,
+    readings: Array,
+    phrases: Array,
+    answers: Array,
 ) -> None:
     for phrase in phrases:
         if phrase.kind == Place.NOUN or phrase.lemma_key == _AGO:
@@ -29,6 +34,8 @@ def settle_meanings(
                 phrase.meaning = Meaning.TIME
             if len(domain.features) > len(known.general):
                 phrase.meaning = _domain_class(known, domain, batch, phrase)
+            if len(answers) and answers[phrase.head].meaning != NONE:
+                phrase.meaning = answers[phrase.head].meaning
     # "A group of soldiers" and "two of the soldiers" are soldiers.
     for phrase in phrases[::-1]:
         if phrase.preposition_key == _OF and phrase.relation == Relation.ADJUNCT and phrase.meaning:

@@ -1,6 +1,6 @@
 """The step function: read one word, and make each choice that it raises.
 
-There are three decision points: a word's tag, a head's semantic class, and a phrase's governor.
+The decision points are a word's tag, a head's class, a phrase's governor, and an antecedent.
 The network answers each, unless `answers` holds a taught answer for that word.
 """
 
@@ -58,7 +58,11 @@ def parse_sentences(
     state: State,
     openings: Array,
 ) -> None:
-    """Parse the chosen sentences. Sentence i gets the phrases from openings[i] to openings[i+1]."""
+    """Parse the chosen sentences. Sentence i gets the phrases from openings[i] to openings[i+1].
+
+    `openings` start as zeros. If they are those of an earlier parse with the same tags, the chosen
+    sentences are parsed again in place.
+    """
     for index in range(len(batch.sentences)):
         if chosen[index]:
             first, stop = (
@@ -66,11 +70,13 @@ def parse_sentences(
                 as_int(batch.sentences[index].stop),
             )
             encode(net, known, batch, first, stop, room)
+            state.registers[0].count = openings[index]
             begin_sentence(state, first)
             for token in range(first, stop):
                 step(net, known, batch, room.words, answers, state, token)
             end_sentence(state)
-        openings[index + 1] = state.registers[0].count
+            openings[index + 1] = state.registers[0].count
+        openings[index + 1] = max(openings[index + 1], openings[index])
 
 
 @inlined
@@ -99,14 +105,25 @@ def step(
     if not add_word(state, token, tag, place):
         return
     phrase = state.phrases[now.count - 1]
-    if taught and answers[token].meaning != NONE:
+    if taught and 0 <= answers[token].meaning < len(known.general):
         phrase.meaning = answers[token].meaning
     elif phrase.kind == Place.NOUN:
         phrase.meaning = _choose_meaning(known, scores, word, tag)
     phrase.human = _is_human(known, phrase)
-    governor = answers[token].governor if taught else NONE
-    while not make_move(state, _choose_move(net, words, state, governor)):
+    governor = relation = NONE
+    if taught:
+        governor, relation = answers[token].governor, answers[token].relation
+        phrase.antecedent = _phrase_at(state, as_int(answers[token].antecedent))
+    while not make_move(state, _choose_move(net, words, state, governor, relation)):
         pass
+
+
+@inlined
+def _phrase_at(state: State, head: int) -> int:
+    for index in range(state.registers[0].opening, state.registers[0].count):
+        if state.phrases[index].head == head:
+            return index
+    return NONE
 
 
 @inlined
@@ -147,17 +164,29 @@ def _is_human(known: Lexicon, phrase: Record) -> bool:
 
 
 @inlined
-def _choose_move(net: Network, words: Array, state: State, governor: int) -> int:
+def _choose_move(net: Network, words: Array, state: State, governor: int, relation: int) -> int:
     if state.registers[0].depth == 0:
         return PUSH
     score_moves(net, words, state)
     move = _best(state.scores[0], 0, MOVES)
+    _note_doubt(state, move)
     if governor == NONE or LEFT <= move < RIGHT:
         return move
     for depth in range(state.registers[0].depth):
         if state.phrases[stacked(state, depth)].head == governor:
-            return POP if depth else RIGHT + _best(state.scores[0], RIGHT, MOVES - RIGHT)
+            best = _best(state.scores[0], RIGHT, MOVES - RIGHT)
+            return POP if depth else RIGHT + (best if relation == NONE else relation)
     return move
+
+
+@inlined
+def _note_doubt(state: State, move: int) -> None:
+    """The odds of the runner-up against the chosen move."""
+    scores, second = state.scores[0], np.float32(-1e9)
+    for other in range(MOVES):
+        second = max(second, scores[other] if other != move else second)
+    phrase = state.phrases[state.registers[0].count - 1]
+    phrase.doubt = max(phrase.doubt, np.exp(second - scores[move]))
 
 
 @compiled

@@ -62,6 +62,10 @@ READING = np.dtype(
     [
         ("lemma_key", np.uint64),
         ("lemma", np.int32),  # An entry of the lexicon, or NONE for the word itself.
+        # The parser's state when it reached the word, as phrases or NONE.
+        ("lick", np.int32),  # The verb of the innermost open clause.
+        ("waiting", np.int32),  # A noun phrase above that verb which has no governor yet.
+        ("previous", np.int32),
         ("tag", np.uint8),
         ("place", np.uint8),
     ],
@@ -69,8 +73,21 @@ READING = np.dtype(
 )
 
 # Answers that override the analyzer at its decision points, one for each token. NONE leaves the
-# choice to the analyzer. `governor` is the head of an earlier phrase that this head attaches to.
-ANSWER = np.dtype([("tag", np.int32), ("meaning", np.int32), ("governor", np.int32)])
+# choice to the analyzer. All but `tag` and `concepts` are read at a phrase's head.
+ANSWER = np.dtype(
+    [
+        (
+            "concepts",
+            np.int64,
+        ),  # One bit for each of the domain's concepts that the word activates.
+        ("tag", np.int32),
+        ("meaning", np.int32),  # A general class, or one of the domain's.
+        ("governor", np.int32),  # The head of an earlier phrase to attach to.
+        ("relation", np.int32),  # How to attach to it.
+        ("antecedent", np.int32),  # For a relative word: a phrase's head, or its own for none.
+    ],
+    align=True,
+)
 
 # Tokens are numbered through the batch, and so are phrases.
 PHRASE = np.dtype(
@@ -89,9 +106,10 @@ PHRASE = np.dtype(
         ("predicate", np.int32),
         ("particle", np.int32),
         ("lb", np.int32),  # The child LICK that last returned to this phrase.
-        ("antecedent", np.int32),  # The noun phrase that this clause describes.
+        ("antecedent", np.int32),  # The noun phrase that this clause, or relative word, is about.
         ("gap", np.int32),  # An antecedent that has yet to find its slot.
         ("stranded", np.int32),  # A preposition that waits for the gap.
+        ("doubt", np.float32),  # How close its least certain move was, from 0 to 1.
         ("meaning", np.uint16),  # The head's semantic class.
         ("governs", np.uint16),  # One bit for each relation that a dependent has.
         ("kind", np.uint8),

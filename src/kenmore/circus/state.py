@@ -32,6 +32,8 @@ _REGISTERS = np.dtype(
         ("depth", np.int64),
         ("first", np.int64),  # Of the phrase whose head has not come yet, or NONE.
         ("body", np.int64),
+        ("lick", np.int64),  # These two are as in READING.
+        ("waiting", np.int64),
     ]
 )
 
@@ -62,6 +64,7 @@ class State(NamedTuple):
 def begin_sentence(state: State, token: int) -> None:
     now = state.registers[0]
     now.origin, now.opening, now.depth, now.first = token, now.count, 0, NONE
+    now.lick = now.waiting = NONE
 
 
 @inlined
@@ -80,7 +83,8 @@ def previous_place(state: State, token: int) -> int:
 def add_word(state: State, token: int, tag: int, place: int) -> bool:
     """Record a word's reading. Returns whether it is a head, and so makes a new current phrase."""
     now, reading = state.registers[0], state.readings[token]
-    reading.tag, reading.place = tag, place
+    reading.tag, reading.place, reading.lick, reading.waiting = tag, place, now.lick, now.waiting
+    reading.previous = now.count - 1 if now.count > now.opening else NONE
     if place == Place.OUTSIDE:
         return False
     if place == Place.TAIL:
@@ -99,7 +103,7 @@ def add_word(state: State, token: int, tag: int, place: int) -> bool:
     phrase.gap = phrase.predicate = phrase.particle = phrase.stranded = NONE
     phrase.lb = phrase.antecedent = NONE
     phrase.meaning = phrase.governs = phrase.hint = phrase.status = 0
-    phrase.mood, phrase.human = _mood(state, phrase), False
+    phrase.mood, phrase.human, phrase.doubt = _mood(state, phrase), False, 0
     phrase.lemma_key, phrase.preposition_key = reading.lemma_key, 0
     if has_preposition(phrase):
         phrase.preposition_key = state.readings[phrase.body - 1].lemma_key
@@ -148,10 +152,25 @@ def make_move(state: State, move: int) -> bool:
     if move == PUSH or move >= RIGHT:
         state.stack[now.depth] = current
         now.depth += 1
+        _note_open_clause(state)
         return True
     freeze(state.phrases, top)
     now.depth -= 1
     return False
+
+
+@inlined
+def _note_open_clause(state: State) -> None:
+    now = state.registers[0]
+    now.lick = now.waiting = NONE
+    for depth in range(now.depth):
+        phrase = state.phrases[stacked(state, depth)]
+        if is_verb(phrase):
+            now.lick = stacked(state, depth)
+            return
+        unattached = phrase.governor == NONE and phrase.kind == Place.NOUN
+        if now.waiting == NONE and unattached and not has_preposition(phrase):
+            now.waiting = stacked(state, depth)
 
 
 @inlined

@@ -1,16 +1,12 @@
 """An analysis as Python objects, made when they are first asked for."""
 
 from collections.abc import Sequence
-from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from kenmore.circus import drawing
-from kenmore.circus.analysis import analyze
-from kenmore.circus.domains.domain import Domain
-from kenmore.circus.rows import SLOTS, Columns, Row, Rows
+from kenmore.circus.rows import SLOTS, Row, Rows
 from kenmore.circus.trace import Step, trace
-from kenmore.english.batch import read_batch
 
 _NOT_SPOKEN = ("type", "bound", "kind", "country")
 
@@ -156,11 +152,3 @@ class Parse:
     def to_json(self) -> Row:
         _, clauses, frames = self._rows.analyse()
         return {"id": self.id, "clauses": list(clauses.values()), "frames": frames}
-
-
-def parse_texts(
-    ids: Sequence[str], texts: Sequence[str], dates: Sequence[date | None], domain: Domain
-) -> list[Parse]:
-    batch = read_batch(texts)
-    columns = Columns(batch, analyze(batch, domain), domain)
-    return [Parse(ids[n], Rows(columns, n, text, dates[n])) for n, text in enumerate(texts)]

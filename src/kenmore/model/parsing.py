@@ -1,16 +1,18 @@
 """Clauses and frames for any text, with no training."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, overload
 
 from kenmore.circus.domains.domain import DomainName, load_domain
-from kenmore.circus.views import Parse, parse_texts
+from kenmore.circus.rows import Columns, Rows
+from kenmore.circus.views import Parse
 from kenmore.corpus import Document
-from kenmore.english.batch import batched
+from kenmore.english.batch import batched, read_batch
 from kenmore.english.specialists import read_date
 from kenmore.errors import DataError
 from kenmore.model.inputs import unlabelled
+from kenmore.resolvers.resolution import Resolving, analyze
 
 Date: TypeAlias = datetime.date | str | None
 
@@ -18,26 +20,36 @@ _DATE_COLUMNS = ("date", "published")
 
 
 @overload
-def parse(data: str, *, domain: DomainName = ..., date: Date = ...) -> Parse: ...
+def parse(
+    data: str, *, domain: DomainName = ..., date: Date = ..., resolvers: Sequence[Resolving] = ...
+) -> Parse: ...
 @overload
-def parse(data: Any, *, domain: DomainName = ..., date: Date = ...) -> list[Parse]: ...
-def parse(data: Any, *, domain: DomainName = None, date: Date = None) -> Parse | list[Parse]:
+def parse(
+    data: Any, *, domain: DomainName = ..., date: Date = ..., resolvers: Sequence[Resolving] = ...
+) -> list[Parse]: ...
+def parse(
+    data: Any, *, domain: DomainName = None, date: Date = None, resolvers: Sequence[Resolving] = ()
+) -> Parse | list[Parse]:
     """Analyse one text, or many: texts, rows, a data frame, a `Path` or `kenmore.read(...)`.
 
     `domain` is a bundled domain's name or a TOML file, and gives frames. `date` is the date that
-    "yesterday" counts from, or the column that holds it.
+    "yesterday" counts from, or the column that holds it. `resolvers` hold taught answers.
     """
-    parses = [result for _, result in stream_parses(data, domain, date)]
+    parses = [result for _, result in stream_parses(data, domain, date, resolvers)]
     return parses[0] if isinstance(data, str) else parses
 
 
-def stream_parses(data: Any, domain: DomainName, date: Date) -> Iterator[tuple[Document, Parse]]:
+def stream_parses(
+    data: Any, domain: DomainName, date: Date, resolvers: Sequence[Resolving] = ()
+) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, a batch at a time."""
     loaded, fixed = load_domain(domain), read_date(date)
     for documents, texts in batched((document, document.text) for document in unlabelled(data)):
-        dates = [fixed or _date_of(document, date) for document in documents]
-        parses = parse_texts([document.id for document in documents], texts, dates, loaded)
-        yield from zip(documents, parses, strict=True)
+        batch = read_batch(texts)
+        columns = Columns(batch, analyze(batch, loaded, extra=resolvers), loaded)
+        for number, document in enumerate(documents):
+            rows = Rows(columns, number, document.text, fixed or _date_of(document, date))
+            yield document, Parse(document.id, rows)
 
 
 def _date_of(document: Document, column: Date) -> datetime.date | None:

@@ -1,0 +1,1 @@
+"""Kenmore's tasks: ambiguities that a case base settles, by handing answers to the parser."""
