@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -11,28 +11,13 @@ from kenmore.cases import index, voting
 from kenmore.cases.features import Case, Cases, Feature, Vocabulary, Weights, weight_rows
 from kenmore.cases.retrieval import Neighbours, nearest
 from kenmore.cases.table import Table
-from kenmore.cases.voting import Scheme, Votes
+from kenmore.cases.voting import Answer, Neighbour, Scheme, Votes
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
 
 SOLUTION = "solution"  # The name of the solution where a case has only one.
 Solutions: TypeAlias = Sequence[Hashable] | Array
 _USUAL = Feature()
-
-
-@dataclass(frozen=True)
-class Neighbour:
-    id: int
-    similarity: float
-    context: dict[str, Any]
-    solution: Hashable
-
-
-@dataclass(frozen=True)
-class Answer:
-    solution: Hashable
-    shares: dict[Hashable, float]
-    neighbours: list[Neighbour]
 
 
 class CaseBase:
@@ -100,7 +85,29 @@ class CaseBase:
 
     def solutions(self, solution: str = SOLUTION) -> Array:
         """A solution by id."""
-        return voting.named(self._solutions[solution][:, 0] - 1, self._options(solution))
+        return voting.named(self.ballots(solution) - 1, self.options(solution))
+
+    def options(self, solution: str = SOLUTION) -> Array:
+        """The solutions that cases have had, in the order of a vote's shares."""
+        values = self._classes.get(solution, Vocabulary()).values[1:]
+        if all(type(value) is int and -(2**63) <= value < 2**63 for value in values):
+            return np.array(values, np.int64)
+        return np.fromiter(values, object)
+
+    def ballots(self, solution: str = SOLUTION) -> Array:
+        """By id, the solution's place in `options` counting from 1, or nil."""
+        return self._solutions[solution][:, 0] if len(self._alive) else np.zeros(0, np.int64)
+
+    def rows(self, ids: Array) -> dict[str, Array]:
+        """Some cases' contexts as columns."""
+        return {name: self._contexts[name][ids] for name in self.features}
+
+    def allowed(self, among: Array | None = None) -> Array:
+        """A mask of the cases that remain, or of those that are also `among` some ids."""
+        allowed = np.zeros_like(self._alive)
+        chosen = slice(None) if among is None else among
+        allowed[chosen] = self._alive[chosen]
+        return allowed
 
     def encode(self, cases: Cases) -> dict[str, Array]:
         """Queries as 2-D columns, one for each of `features`, to be asked more than once."""
@@ -124,16 +131,12 @@ class CaseBase:
         if k < 1:
             raise DataError(f"k is {k}, which would retrieve nothing. Use 1 or more.")
         columns, count = self._vocabulary.encode(queries, learn=False)
-        allowed = self._alive
-        if among is not None:
-            allowed = np.zeros_like(self._alive)
-            allowed[among] = self._alive[among]
         return nearest(
             self._index,
             [self._credits.get(name, self._default) for name in self.features],
             self._contexts.aligned(columns, count),
             weight_rows(weights, self.features, count),
-            allowed,
+            self.allowed(among),
             count,
             k,
             distinct,
@@ -149,9 +152,8 @@ class CaseBase:
         seed: int = 0,
     ) -> Votes:
         """Only the neighbours in `mask` vote, unless it leaves a query with none."""
-        symbols = self._solutions[solution][:, 0] if len(self._alive) else np.zeros(0, np.int64)
-        options = self._options(solution)
-        return voting.vote(neighbours, symbols, self._alive, options, scheme, mask, seed)
+        ballots, options = self.ballots(solution), self.options(solution)
+        return voting.vote(neighbours, ballots, options, scheme, mask, seed)
 
     def ask(
         self,
@@ -166,20 +168,19 @@ class CaseBase:
         """Solve one case, and list the neighbours that decided it."""
         found = self.retrieve([context], k, weights=weights)
         votes = self.vote(found, solution, scheme=scheme, seed=seed)
-        if not len(found.ids):
-            return Answer(None, {}, [])
-        values, symbols = self._classes[solution].values, self._solutions[solution][:, 0]
-        shares = zip(values[1:], votes.shares[0].tolist(), strict=True)
-        return Answer(
-            values[votes.choices[0] + 1],
-            {value: share for value, share in sorted(shares, key=lambda s: -s[1]) if share},
-            [
-                Neighbour(id, similarity, self.context(id), values[symbols[id]])
-                for id, similarity in zip(
-                    found.ids.tolist(), found.similarities.tolist(), strict=True
-                )
-            ],
-        )
+        return self.answers(found, votes, solution)[0]
+
+    def answers(self, found: Neighbours, votes: Votes, solution: str = SOLUTION) -> list[Answer]:
+        """A batch's results as objects."""
+        values, ballots = [None, *votes.solutions.tolist()], self.ballots(solution)
+        neighbours = [
+            Neighbour(id, similarity, self.context(id), values[ballots[id]])
+            for id, similarity in zip(found.ids.tolist(), found.similarities.tolist(), strict=True)
+        ]
+        return [
+            Answer(values[choice + 1], votes.ranking(query), neighbours[found.of(query)])
+            for query, choice in enumerate(votes.choices)
+        ]
 
     def to_arrays(self) -> dict[str, Array]:
         """Everything, in a form that `np.savez` stores without pickle."""
@@ -220,12 +221,6 @@ class CaseBase:
         else:
             self._index = index.post(self._index, columns, start, table.size)
         return range(start, table.size)
-
-    def _options(self, solution: str) -> Array:
-        values = self._classes.get(solution, Vocabulary()).values[1:]
-        if all(type(value) is int and -(2**63) <= value < 2**63 for value in values):
-            return np.array(values, np.int64)
-        return np.fromiter(values, object)
 
     def _checked(self, ids: int | Sequence[int] | Array) -> Array:
         ids = np.array(ids, np.int64, ndmin=1)

@@ -30,6 +30,7 @@ class Neighbours:
     ids: Array
     similarities: Array
     openings: Array
+    among: Array  # A mask of the cases that could have been retrieved.
 
     def __len__(self) -> int:
         return len(self.openings) - 1
@@ -111,7 +112,8 @@ def nearest(
         done, found = _search(index, queries, work, done)
         ids.append(work.found_ids[:found].copy())
         similarities.append(work.found_similarities[:found].copy())
-    return Neighbours(np.concatenate(ids), np.concatenate(similarities), np.cumsum(work.counts))
+    openings = np.cumsum(work.counts)
+    return Neighbours(np.concatenate(ids), np.concatenate(similarities), openings, allowed)
 
 
 def _workspace(index: Index, queries: _Queries, size: int) -> _Work:

@@ -1,7 +1,8 @@
 """The neighbours' vote on a solution."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -28,6 +29,26 @@ class Votes:
         """Each query's solution. With no vote it is None, or 0 among integer solutions."""
         return named(self.choices, self.solutions)
 
+    def ranking(self, query: int) -> dict[Hashable, float]:
+        """The solutions that got a share of one vote, the greatest first."""
+        shares = zip(self.solutions.tolist(), self.shares[query].tolist(), strict=True)
+        return {value: share for value, share in sorted(shares, key=lambda s: -s[1]) if share}
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    id: int
+    similarity: float
+    context: dict[str, Any]
+    solution: Hashable
+
+
+@dataclass(frozen=True)
+class Answer:
+    solution: Hashable
+    shares: dict[Hashable, float]
+    neighbours: list[Neighbour]
+
 
 def named(choices: Array, solutions: Array) -> Array:
     nothing = np.array([None if solutions.dtype == object else NIL], solutions.dtype)
@@ -38,7 +59,6 @@ def named(choices: Array, solutions: Array) -> Array:
 def vote(
     neighbours: Neighbours,
     symbols: Array,
-    alive: Array,
     solutions: Array,
     scheme: Scheme,
     mask: Array | None,
@@ -52,7 +72,7 @@ def vote(
     if scheme == "similarity":
         voices *= np.maximum(neighbours.similarities, _TINY)
     elif scheme == "balanced":
-        voices /= np.bincount(symbols[alive], minlength=len(solutions) + 1).clip(1)[ballots]
+        voices /= np.bincount(symbols[np.flatnonzero(neighbours.among)])[ballots]
     if mask is not None:
         queries = neighbours.queries
         preferred = np.bincount(queries, voices * mask, len(neighbours)) > 0
