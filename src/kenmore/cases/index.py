@@ -11,6 +11,7 @@ import numpy as np
 
 from kenmore.cases.features import NIL, is_vector
 from kenmore.cases.lanes import LANES
+from kenmore.cases.scan import words_for
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, empty_table, find, intern
 
@@ -33,7 +34,7 @@ class Index(NamedTuple):
 
 def build(columns: Sequence[Array], size: int, capacity: int) -> Index:
     """Index the first `size` rows, with room for `capacity` rows that are no wider."""
-    words = -(-capacity // LANES)
+    words = words_for(capacity)
     # A set is posted whole and under each of its members.
     width = sum(c.shape[1] + (c.shape[1] > 1) for c in columns if not is_vector(c))
     dimensions = sum(c.shape[1] for c in columns if is_vector(c))

@@ -1,4 +1,7 @@
-"""Scoring 64 cases at once, in vector registers. Numba cannot turn a word's bits into lanes."""
+"""Steps of retrieval that take many cases at once, in vector registers.
+
+Numba cannot turn a word's bits into lanes and back, so these are written for LLVM directly.
+"""
 
 from typing import Any
 
@@ -7,36 +10,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-LANES = 64
+LANES = 64  # The cases in one word of a bitmap.
+STRIDE = 8  # The words that are sifted together.
+SIEVES = 4
 
-
-def _generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    addresses, credits, terms, word, start, scores, bar = (
-        context.make_array(kind)(context, builder, value).data
-        if isinstance(kind, types.Array)
-        else value
-        for kind, value in zip(signature.args, arguments, strict=True)
-    )
-    vector = ir.VectorType(ir.IntType(32), LANES)
-
-    def item(array: Any, position: Any) -> Any:
-        return builder.load(builder.gep(array, [position]))
-
-    def spread(value: Any) -> Any:
-        first = builder.insert_element(vector(None), value, terms.type(0))
-        return builder.shuffle_vector(first, first, vector(None))
-
-    start, scores = (builder.bitcast(array, vector.as_pointer()) for array in (start, scores))
-    total = cgutils.alloca_once_value(builder, builder.load(start, align=4))
-    with cgutils.for_range(builder, terms) as loop:
-        bitmap = builder.inttoptr(item(addresses, loop.index), ir.IntType(LANES).as_pointer())
-        matches = builder.bitcast(item(bitmap, word), ir.VectorType(ir.IntType(1), LANES))
-        before = builder.load(total)
-        after = builder.add(before, spread(item(credits, loop.index)))
-        builder.store(builder.select(matches, after, before), total)
-    builder.store(builder.load(total), scores, align=4)
-    reached = builder.icmp_signed(">=", builder.load(total), spread(bar))
-    return builder.bitcast(reached, ir.IntType(LANES))
+_WORD = ir.IntType(LANES)
 
 
 def _score_word(
@@ -46,8 +24,49 @@ def _score_word(
 
     The result has a bit for each lane that reaches the bar.
     """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        addresses, credits, terms, word, start, scores, bar = _plain(
+            context, builder, signature, arguments
+        )
+        vector = ir.VectorType(ir.IntType(32), LANES)
+
+        def spread(value: Any) -> Any:
+            first = builder.insert_element(vector(None), value, terms.type(0))
+            return builder.shuffle_vector(first, first, vector(None))
+
+        total = cgutils.alloca_once_value(builder, _load(builder, start, vector))
+        with cgutils.for_range(builder, terms) as loop:
+            bits = _load(builder, _word_at(builder, addresses, loop.index, word), _WORD)
+            matches = builder.bitcast(bits, ir.VectorType(ir.IntType(1), LANES))
+            before = builder.load(total)
+            after = builder.add(before, spread(builder.load(builder.gep(credits, [loop.index]))))
+            builder.store(builder.select(matches, after, before), total)
+        builder.store(builder.load(total), builder.bitcast(scores, vector.as_pointer()), align=4)
+        return builder.bitcast(builder.icmp_signed(">=", builder.load(total), spread(bar)), _WORD)
+
     kinds = addresses, credits, types.intp, types.intp, start, scores, types.int32
-    return types.uint64(*kinds), _generate
+    return types.uint64(*kinds), generate
+
+
+def _sift(_: Any, addresses: Any, terms: Any, word: Any) -> Any:
+    """For m < SIEVES, a bit for each of STRIDE words that has a case missing at most m terms."""
+    result = types.UniTuple(types.uint64, SIEVES)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        addresses, terms, word = _plain(context, builder, signature, arguments)
+        vector = ir.VectorType(_WORD, STRIDE)
+        sieves = [cgutils.alloca_once_value(builder, vector([-1] * STRIDE)) for _ in range(SIEVES)]
+        with cgutils.for_range(builder, terms) as loop:
+            bits = _load(builder, _word_at(builder, addresses, loop.index, word), vector)
+            before = [vector(None), *map(builder.load, sieves)]
+            for sieve, finer, old in zip(sieves, before, before[1:], strict=False):
+                builder.store(builder.or_(finer, builder.and_(old, bits)), sieve)
+        flags = [builder.icmp_unsigned("!=", builder.load(s), vector(None)) for s in sieves]
+        masks = [builder.zext(builder.bitcast(flag, ir.IntType(STRIDE)), _WORD) for flag in flags]
+        return context.make_tuple(builder, result, masks)
+
+    return result(addresses, types.intp, types.intp), generate
 
 
 def _lowest_bit(_: Any, word: Any) -> Any:
@@ -57,5 +76,25 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _plain(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """The arguments, with a pointer in place of each array."""
+    return [
+        context.make_array(kind)(context, builder, value).data
+        if isinstance(kind, types.Array)
+        else value
+        for kind, value in zip(signature.args, arguments, strict=True)
+    ]
+
+
+def _word_at(builder: Any, addresses: Any, term: Any, word: Any) -> Any:
+    address = builder.load(builder.gep(addresses, [term]))
+    return builder.gep(builder.inttoptr(address, _WORD.as_pointer()), [word])
+
+
+def _load(builder: Any, pointer: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=4)
+
+
 score_word = intrinsic(_score_word)
+sift = intrinsic(_sift)
 lowest_bit = intrinsic(_lowest_bit)

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
 from kenmore.cases.features import NIL
 from kenmore.cases.retrieval import Neighbours
 from kenmore.errors import DataError
-from kenmore.kernel.compiler import NONE, Array, compiled
+from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import Key, combine
 
 Scheme: TypeAlias = Literal["majority", "similarity", "balanced"]
@@ -50,6 +50,15 @@ class Answer:
     neighbours: list[Neighbour]
 
 
+class _Poll(NamedTuple):
+    openings: Array
+    ids: Array
+    similarities: Array  # Empty if they do not count.
+    mask: Array  # Empty if all may vote.
+    ballots: Array
+    worth: Array  # Of each ballot.
+
+
 def named(choices: Array, solutions: Array) -> Array:
     nothing = np.array([None if solutions.dtype == object else NIL], solutions.dtype)
     values: Array = np.concatenate([solutions, nothing])[choices]
@@ -67,39 +76,51 @@ def vote(
     """Case i votes for solutions[symbols[i] - 1], or abstains if its symbol is nil."""
     if scheme not in get_args(Scheme):
         raise DataError(f'There is no vote "{scheme}". Use {" or ".join(get_args(Scheme))}.')
-    ballots = symbols[neighbours.ids]
-    voices = (ballots != NIL).astype(float)
-    if scheme == "similarity":
-        voices *= np.maximum(neighbours.similarities, _TINY)
-    elif scheme == "balanced":
-        voices /= np.bincount(symbols[np.flatnonzero(neighbours.among)])[ballots]
-    if mask is not None:
-        queries = neighbours.queries
-        preferred = np.bincount(queries, voices * mask, len(neighbours)) > 0
-        voices *= mask | ~preferred[queries]
-    shares = np.zeros((len(neighbours), len(solutions)))
-    choices = np.full(len(neighbours), NONE)
-    _count(neighbours.openings, neighbours.ids, ballots - 1, voices, seed, shares, choices)
+    worth = np.ones(len(solutions) + 1)
+    if scheme == "balanced":
+        worth /= np.bincount(symbols[np.flatnonzero(neighbours.among)], None, len(worth)).clip(1)
+    if mask is not None and np.shape(mask) != neighbours.ids.shape:
+        raise DataError(f"The mask's shape is {np.shape(mask)}. Give one flag for each neighbour.")
+    poll = _Poll(
+        neighbours.openings,
+        neighbours.ids,
+        neighbours.similarities[: None if scheme == "similarity" else 0],
+        np.array([] if mask is None else mask, bool),
+        np.ascontiguousarray(symbols),
+        worth,
+    )
+    shares, choices = np.zeros((len(neighbours), len(solutions))), np.full(len(neighbours), NONE)
+    _count(poll, seed, shares, choices)
     return Votes(solutions, shares, choices)
 
 
 @compiled
-def _count(
-    openings: Array, ids: Array, ballots: Array, voices: Array, seed: int, shares: Array, out: Array
-) -> None:
-    for query in range(len(out)):
-        tally, voters = shares[query], range(openings[query], openings[query + 1])
+def _count(poll: _Poll, seed: int, shares: Array, choices: Array) -> None:
+    for query in range(len(choices)):
+        tally, start, stop = shares[query], poll.openings[query], poll.openings[query + 1]
+        total = _tally(poll, start, stop, len(poll.mask) > 0, tally)
+        total = total or _tally(poll, start, stop, False, tally)
+        if total == 0:
+            continue
         # The draw comes from the neighbours and not the query's place, so batches do not matter.
-        draw, total, most = Key(seed), 0.0, 0.0
-        for voter in voters:
-            draw, total = combine(draw, ids[voter]), total + voices[voter]
-        for voter in voters:
-            if voices[voter]:
-                tally[ballots[voter]] += voices[voter] / total
-                most = max(most, tally[ballots[voter]])
-        luckiest = Key(0)
-        for voter in voters:
-            if voices[voter] and tally[ballots[voter]] >= most * _TIED:
-                luck = combine(combine(draw, ballots[voter]), seed)
+        draw, most, luckiest = combine(seed, sum(poll.ids[start:stop])), max(tally), Key(0)
+        for choice in range(len(tally)):
+            if tally[choice] >= most * _TIED:
+                luck = combine(combine(draw, choice), seed)
                 if luck >= luckiest:
-                    luckiest, out[query] = luck, ballots[voter]
+                    luckiest, choices[query] = luck, choice
+            tally[choice] /= total
+
+
+@inlined
+def _tally(poll: _Poll, start: int, stop: int, masked: bool, tally: Array) -> float:
+    total = 0.0
+    for voter in range(start, stop):
+        ballot = poll.ballots[poll.ids[voter]]
+        if ballot != NIL and (not masked or poll.mask[voter]):
+            voice = poll.worth[ballot]
+            if len(poll.similarities):
+                voice *= max(poll.similarities[voter], _TINY)
+            tally[ballot - 1] += voice
+            total += voice
+    return total
