@@ -52,9 +52,14 @@ def node_of(recipe: Recipe, wording: str, label: object, domain: Domain) -> Tabl
 
 
 def domain_file(domain: Domain, nodes: Iterable[tuple[Table, str]]) -> str:
-    """The domain's own classes and slots, then each node under its comment, once."""
-    parts, seen = [_HEADING], set()
-    for name, table in _tables(domain.source).items():
+    """The domain's own cases, classes and slots, then each node under its comment, once."""
+    parts, seen, tables, nodes = [_HEADING], set(), _tables(domain.source), list(nodes)
+    if domain.cases:
+        parts.append(_lines({"cases": domain.cases}))
+        if "concept" in domain.taught.tags:  # Its cases must stay valid when nodes are deleted.
+            concepts = [*domain.definitions.concepts, *(node["concept"] for node, _ in nodes)]
+            tables = tables | {"concepts": dict.fromkeys(concepts, "") | tables.get("concepts", {})}
+    for name, table in tables.items():
         if isinstance(table, dict):
             parts.append(f"[{name}]\n{_lines(table)}")
     for node, comment in nodes:
@@ -80,4 +85,4 @@ def _pair(key: str, value: Any) -> str:
     name = key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json.dumps(key, ensure_ascii=False)
     if isinstance(value, dict):
         return f"{name} = {{ {', '.join(_pair(*pair) for pair in value.items())} }}"
-    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", r"\u007f")

@@ -84,6 +84,7 @@ def _match_links(analysis: Analysis, features: Array, matches: Array) -> int:
 def _match_frames(analysis: Analysis, features: Array, matches: Array) -> int:
     count = 0
     for number, frame in enumerate(analysis.frames):
+        word = analysis.readings[frame.token].lemma_key if frame.entry == NONE else Key(frame.entry)
         for index in range(frame.first_fill, max(frame.stop_fill, frame.first_fill + 1)):
             found = matches[count]
             found.sentence, found.instance = frame.sentence, number
@@ -92,9 +93,7 @@ def _match_frames(analysis: Analysis, features: Array, matches: Array) -> int:
             if index < frame.stop_fill:
                 fill = analysis.fills[index]
                 _fill(analysis.phrases, features, found, fill.slot, fill.filler)
-            found.key = _with_status(
-                combine(frame.node, frame.entry), analysis.phrases[frame.phrase]
-            )
+            found.key = _with_status(combine(frame.node, word), analysis.phrases[frame.phrase])
             count += 1
     return count
 

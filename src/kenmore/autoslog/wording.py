@@ -111,7 +111,9 @@ def _describe_nodes(
 ) -> Iterator[tuple[str, Recipe]]:
     frames, domain = matched.analysis.frames[matches["instance"]], matched.domain
     spelled = speller.words(frames["first"], frames["last"])
-    for (number, entry), words in zip(frames[["node", "entry"]].tolist(), spelled, strict=True):
+    for (number, entry), words, (_, lemma) in zip(
+        frames[["node", "entry"]].tolist(), spelled, speller.forms(frames["token"]), strict=True
+    ):
         name = domain.definitions.nodes[number].name
-        recipe = Recipe(number, domain.trigger_of(number, entry), "")
+        recipe = Recipe(number, lemma if entry == NONE else domain.trigger_of(number, entry), "")
         yield (name if ">" in name else f"{words} [{name}]"), recipe

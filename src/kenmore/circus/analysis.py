@@ -64,16 +64,16 @@ def interpret(batch: Batch, syntax: Syntax, domain: Domain, answers: Array) -> A
         links = np.empty(count, LINK)
     none = np.empty(0, FRAME), np.empty(0, FILL)
     analysis = Analysis(state.readings, phrases, openings, links[:count], link_openings, *none)
-    return (
-        _with_frames(domain.dictionary, batch, analysis) if domain.definitions.nodes else analysis
-    )
+    if domain.definitions.nodes:
+        return _with_frames(domain.dictionary, batch, analysis, answers)
+    return analysis
 
 
-def _with_frames(domain: Dictionary, batch: Batch, analysis: Analysis) -> Analysis:
+def _with_frames(domain: Dictionary, batch: Batch, analysis: Analysis, answers: Array) -> Analysis:
     room = np.full(2, len(analysis.phrases) + 1)
     while True:
         out = Frames(np.empty(room[0], FRAME), np.empty(room[1], FILL), np.zeros(2, np.int64))
-        _trigger_sentences(domain, batch, analysis, out)
+        _trigger_sentences(domain, batch, analysis, answers, out)
         if (out.counts < room).all():
             frames, fills = out.frames[: out.counts[0]], out.fills[: out.counts[1]]
             return analysis._replace(frames=frames, fills=fills)
@@ -87,10 +87,12 @@ def _mark_sentences(sentences: Array, readings: Array, phrases: Array, openings:
 
 
 @compiled
-def _trigger_sentences(domain: Dictionary, batch: Batch, analysis: Analysis, out: Frames) -> None:
+def _trigger_sentences(
+    domain: Dictionary, batch: Batch, analysis: Analysis, answers: Array, out: Frames
+) -> None:
     for number, sentence in enumerate(batch.sentences):
         links = analysis.links[analysis.link_openings[number] : analysis.link_openings[number + 1]]
         span = as_int(sentence.first), as_int(sentence.stop)
-        scene = Scene(batch.tokens, analysis.readings, analysis.phrases, links, *span)
+        scene = Scene(batch.tokens, analysis.readings, analysis.phrases, answers, links, *span)
         for phrase in range(analysis.phrase_openings[number], analysis.phrase_openings[number + 1]):
             trigger_nodes(domain, scene, number, phrase, out)

@@ -23,7 +23,7 @@ from kenmore.kernel.hashing import Key, combine, find, key_of
 FRAME = np.dtype(
     [
         ("node", np.int32),
-        ("entry", np.int32),  # The trigger as the dictionary lists it.
+        ("entry", np.int32),  # The trigger as the dictionary lists it, or NONE if it was taught.
         ("sentence", np.int32),
         ("phrase", np.int32),
         ("token", np.int32),
@@ -44,6 +44,7 @@ class Scene(NamedTuple):
     tokens: Array
     readings: Array
     phrases: Array
+    answers: Array  # Empty, or one for each token.
     links: Array  # The sentence's own.
     first: int  # Its tokens.
     stop: int
@@ -63,19 +64,37 @@ def trigger_nodes(domain: Dictionary, scene: Scene, sentence: int, index: int, o
     phrase = scene.phrases[index]
     for token in range(phrase.body, phrase.stop):
         part = _part(phrase, scene.readings[token].tag, token)
-        entry, end = (NONE, token) if part == NONE else _trigger(domain, scene, phrase, token, part)
-        if entry == NONE:
+        if part == NONE:
             continue
-        for number in domain.values[domain.openings[entry] : domain.openings[entry + 1]]:
-            frame = out.frames[min(out.counts[0], len(out.frames) - 1)]
-            frame.node, frame.entry, frame.sentence, frame.phrase = number, entry, sentence, index
-            frame.token, frame.first, frame.last = token, min(token, end), max(token, end)
-            frame.first_fill = out.counts[1]
-            if _is_enabled(domain, scene, frame) and _fill_slots(domain, scene, frame, out):
-                frame.stop_fill = out.counts[1]
-                out.counts[0] += 1
-            else:
-                out.counts[1] = frame.first_fill
+        entry, end = _trigger(domain, scene, phrase, token, part)
+        taught = scene.answers[token].concepts if len(scene.answers) else NONE
+        wanted = max(taught, 0)
+        if entry != NONE:
+            for number in domain.values[domain.openings[entry] : domain.openings[entry + 1]]:
+                concept = domain.nodes[number].concept
+                if taught == NONE or taught & concept:
+                    if _fire(domain, scene, (number, entry, sentence, index, token, end), out):
+                        wanted &= ~concept
+        # A taught concept that no listed trigger gave takes its first node that is enabled.
+        for number in range(len(domain.nodes) if wanted else 0):
+            node = domain.nodes[number]
+            if wanted & node.concept and node.parts >> part & 1:
+                if _fire(domain, scene, (number, NONE, sentence, index, token, token), out):
+                    wanted &= ~node.concept
+
+
+@inlined
+def _fire(domain: Dictionary, scene: Scene, trigger: tuple[int, ...], out: Frames) -> bool:
+    frame = out.frames[min(out.counts[0], len(out.frames) - 1)]
+    frame.node, frame.entry, frame.sentence, frame.phrase, token, end = trigger
+    frame.token, frame.first, frame.last = token, min(token, end), max(token, end)
+    frame.first_fill = out.counts[1]
+    if _is_enabled(domain, scene, frame) and _fill_slots(domain, scene, frame, out):
+        frame.stop_fill = out.counts[1]
+        out.counts[0] += 1
+        return True
+    out.counts[1] = frame.first_fill
+    return False
 
 
 @inlined

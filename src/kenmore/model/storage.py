@@ -17,6 +17,10 @@ from kenmore.kernel.compiler import Array
 FORMAT = 1
 MANIFEST = "kenmore.json"
 NOTICE = "This file holds sentences of the training documents, with their ids and labels."
+_KINDS = {
+    "Model": "a model of documents, not a tagger. Name a file that `kenmore tagger train` wrote.",
+    "Tagger": "a tagger of words. Use it with `kenmore tagger apply` or kenmore.load_tagger.",
+}
 
 Stored = TypeVar("Stored")
 
@@ -41,6 +45,9 @@ def load(kind: type[Stored], path: str | os.PathLike[str]) -> Stored:
                     f"{path} has model format {manifest['format']}, and this Kenmore reads up to "
                     f"format {FORMAT}. Upgrade Kenmore."
                 )
+            found = manifest["model"]["type"]
+            if found != kind.__name__ and found in _KINDS:
+                raise ModelError(f"{path} is {_KINDS[found]}")
             model: Stored = _unpack(kind, manifest["model"], file)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise ModelError(

@@ -10,6 +10,7 @@ from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import ANSWER
 from kenmore.english.batch import Batch
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.resolvers.bundled import Bundled
 from kenmore.resolvers.scene import Scene
 
 
@@ -26,14 +27,19 @@ def analyze(
         chosen = np.ones(len(batch.sentences), bool)
     scene = Scene(batch, parse(batch, chosen, NO_ANSWERS), domain, chosen)
     answers = np.full(len(batch.tokens) * ANSWER.itemsize, NONE, np.int8).view(ANSWER)
-    for resolver in (*_resolvers_of(domain), *extra):
+    for resolver in (*_resolvers_of(domain), Bundled(), *extra):
         if len(tokens := resolver.answer(scene, answers)):
             scene = _revise(scene, tokens, answers)
     return interpret(batch, scene.syntax, domain, answers)
 
 
 def _resolvers_of(domain: Domain) -> list[Resolving]:
-    return []
+    resolvers: list[Resolving] = []
+    if domain.cases:  # Imported here, since it needs SciPy.
+        from kenmore.resolvers.maytag.resolver import tagger_of
+
+        resolvers.insert(0, tagger_of(domain))
+    return resolvers
 
 
 def _revise(scene: Scene, tokens: Array, answers: Array) -> Scene:

@@ -58,11 +58,13 @@ class NodeDefinition:
 class Definitions:
     classes: dict[str, ClassDefinition]
     nodes: list[NodeDefinition]
+    concepts: list[str]
+    cases: str  # The name of a token file, or its text.
 
 
 def read_definitions(source: str, file: str) -> Definitions:
     top = Section.parse(source, file)
-    top.allow("description", "classes", "concepts", "slots", "node")
+    top.allow("description", "cases", "classes", "concepts", "slots", "node")
     top.get("description", "")
     classes = _classes(top.table("classes"))
     known = dict.fromkeys([*classes, *names("classes")[1:]])
@@ -70,7 +72,9 @@ def read_definitions(source: str, file: str) -> Definitions:
     for concept in concepts.values:
         concepts.get(concept, "")
     slots = {name: _slot(shared, SlotDefinition(name), known) for name in shared.values}
-    return Definitions(classes, [_node(n, concepts, slots, known) for n in top.repeated("node")])
+    nodes = [_node(node, concepts, slots, known) for node in top.repeated("node")]
+    named = dict.fromkeys([*concepts.values, *(node.concept for node in nodes)])
+    return Definitions(classes, nodes, list(named), top.get("cases", ""))
 
 
 def _classes(tables: Section) -> dict[str, ClassDefinition]:

@@ -24,8 +24,12 @@ from kenmore.kernel.hashing import Key, combine, find, key_of, table_of
 CLASS_WORDS = len(Part)
 NEIGHBOUR_LISTS = CLASS_WORDS + 1
 
+MOST_CONCEPTS = 63  # That an answer has bits for.
+
 NODE = np.dtype(
     [
+        ("concept", np.int64),  # Its bit, or 0.
+        ("parts", np.uint8),  # One bit for each Part.
         ("first_slot", np.int32),
         ("stop_slot", np.int32),
         ("voice", np.int8),  # A Place, or NONE for either.
@@ -104,6 +108,10 @@ def slot_names(definitions: Definitions) -> list[str]:
     return list(dict.fromkeys(s.name for node in definitions.nodes for s in node.slots if s.name))
 
 
+def concept_bits(definitions: Definitions) -> dict[str, int]:
+    return {name: 1 << bit for bit, name in enumerate(definitions.concepts[:MOST_CONCEPTS])}
+
+
 def build_dictionary(definitions: Definitions) -> Dictionary:
     known, classes = lexicon(), definitions.classes
     rows = {name: row for row, name in enumerate(class_names(definitions))}  # The domain's win.
@@ -176,11 +184,14 @@ def _node_tables(
     buffers: list[str] = []
     numbers = {name: number for number, name in enumerate(slot_names(definitions))}
     constraints: dict[SlotDefinition, int] = {}
+    bits = concept_bits(definitions)
     for node in definitions.nodes:
         voice = Place[node.voice.upper()] if node.voice else NONE
         sides = sum(1 << side for side, words in enumerate(node.neighbours) if words)
         mood = NONE if node.mood is None else node.mood
-        nodes.append((len(slots), len(slots) + len(node.slots), voice, mood, node.modifier, sides))
+        triggers = bits.get(node.concept, 0), sum(1 << part for part in set(node.parts))
+        span = len(slots), len(slots) + len(node.slots)
+        nodes.append((*triggers, *span, voice, mood, node.modifier, sides))
         for slot in node.slots:
             limits = SlotDefinition("", (), slot.require, slot.exclude, slot.prefer)
             span, row = (len(buffers), len(buffers) + len(slot.buffers)), len(constraints)

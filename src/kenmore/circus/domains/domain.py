@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
+from kenmore.circus.domains.cases import read_cases
 from kenmore.circus.domains.definitions import Definitions, read_definitions
 from kenmore.circus.domains.dictionary import (
     Dictionary,
@@ -15,6 +16,7 @@ from kenmore.circus.domains.dictionary import (
     phrase_keys,
     slot_names,
 )
+from kenmore.corpus.words import Words, parse_words
 from kenmore.errors import DataError
 from kenmore.kernel.hashing import Key, find
 
@@ -29,6 +31,11 @@ class Domain:
 
     source: str = ""
     name: str = ""
+    cases: str = ""  # The text of its token file.
+
+    @cached_property
+    def taught(self) -> Words:
+        return parse_words(self.cases, f"The cases of {self.name}")
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -70,7 +77,7 @@ def load_domain(domain: DomainName) -> Domain:
         return _checked("", "")
     path = _bundled().get(str(domain) if isinstance(domain, str) else "", Path(domain))
     try:
-        return _checked(path.read_text(encoding="utf-8-sig"), path.name)
+        loaded = _checked(path.read_text(encoding="utf-8-sig"), path.name)
     except UnicodeDecodeError as error:
         raise DataError(f"{domain} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
     except OSError as error:
@@ -78,6 +85,9 @@ def load_domain(domain: DomainName) -> Domain:
             f'The domain "{domain}" cannot be opened: {error.strerror}. '
             f"Name a TOML file, or one of {', '.join(_bundled())}."
         ) from error
+    if loaded.definitions.cases:
+        return _checked(loaded.source, loaded.name, read_cases(loaded.definitions, path))
+    return loaded
 
 
 @cache
@@ -86,7 +96,7 @@ def _bundled() -> dict[str, Path]:
 
 
 @lru_cache(maxsize=8)
-def _checked(source: str, name: str) -> Domain:
-    domain = Domain(source, name)
+def _checked(source: str, name: str, cases: str = "") -> Domain:
+    domain = Domain(source, name, cases)
     domain.dictionary  # noqa: B018 (building it reports any mistake)
     return domain
