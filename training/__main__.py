@@ -7,12 +7,12 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from kenmore.english.lexicon import DATA
-from training import examples, lexicon, places, student, teacher, vectors
+from training import cases, examples, lexicon, places, student, teacher, vectors
 
 # Both have BERT's uncased word pieces.
 TEACHER = "intfloat/e5-small-v2"
 SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STEPS = ("lexicon", "vectors", "analyzer")
+STEPS = ("lexicon", "vectors", "analyzer", "cases")
 
 
 def main() -> None:
@@ -33,6 +33,8 @@ def main() -> None:
         silver = teacher.label(teacher.train(TEACHER, gold, plain), plain)
         embeddings = AutoModel.from_pretrained(TEACHER).get_input_embeddings().weight
         student.train(embeddings.detach().numpy(), gold, silver).export(DATA / "analyzer.npz")
+    if "cases" in options.steps:
+        cases.build(options.data)
 
 
 if __name__ == "__main__":

@@ -57,6 +57,18 @@ def treebank(path: Path) -> Iterator[tuple[str, list[Word]]]:
             yield text, words
 
 
+def documents(data: Path, split: str) -> dict[str, str]:
+    """The id of the document that each treebank sentence comes from."""
+    owners, document = {}, ""
+    for line in (line for name in TREEBANKS for line in lines(data / name / f"{split}.conllu.gz")):
+        key, _, value = line.rstrip("\n").partition(" = ")
+        if key == "# newdoc id":
+            document = value
+        elif key == "# text":
+            owners[value] = document
+    return owners
+
+
 def tagged(path: Path) -> Iterator[tuple[str, list[tuple[int, str, str]]]]:
     """A token-and-tag file as running text, with each token's offset, form and bare tag."""
     for block in _blocks(path):

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from kenmore.errors import DataError, KenmoreError, ModelError, OutputError
 
 if TYPE_CHECKING:
+    from kenmore.cases import CaseBase as CaseBase
+    from kenmore.cases.estimator import CaseClassifier as CaseClassifier
     from kenmore.corpus import read as read
     from kenmore.model.estimator import KenmoreClassifier as KenmoreClassifier
     from kenmore.model.evaluation import evaluate as evaluate
@@ -13,11 +15,19 @@ if TYPE_CHECKING:
     from kenmore.model.model import load as load
     from kenmore.model.parsing import parse as parse
     from kenmore.model.training import train as train
+    from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
+    from kenmore.resolvers.task import Resolver as Resolver
+    from kenmore.resolvers.task import Task as Task
 
 # Imported on first use: `kenmore --help` needs no numba, and classifying needs no scikit-learn.
 _HOMES = {
+    "CaseBase": "cases",
+    "CaseClassifier": "cases.estimator",
     "KenmoreClassifier": "model.estimator",
     "Model": "model.model",
+    "Resolver": "resolvers.task",
+    "Task": "resolvers.task",
+    "bundled_resolver": "resolvers.bundled",
     "evaluate": "model.evaluation",
     "load": "model.model",
     "parse": "model.parsing",

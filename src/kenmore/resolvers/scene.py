@@ -4,15 +4,16 @@ Everything here works on arrays of tokens at once. A feature's values are 64-bit
 nil; a feature that holds a set has a row of them for each token.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from kenmore.circus.analysis import Syntax
-from kenmore.circus.domains.domain import Domain
-from kenmore.english.batch import Batch
+from kenmore.circus.analysis import NO_ANSWERS, Syntax, parse
+from kenmore.circus.domains.domain import Domain, load_domain
+from kenmore.english.batch import Batch, join, read_batch
 from kenmore.english.lexicon import lexicon
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
@@ -38,6 +39,14 @@ class Scene:
     syntax: Syntax
     domain: Domain
     chosen: Array  # The sentences that were parsed.
+    text: str = ""  # The batch's, where a person is to read the options.
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Scene":
+        """Some texts as the network alone parses them."""
+        batch = read_batch(texts)
+        chosen = np.ones(len(batch.sentences), bool)
+        return cls(batch, parse(batch, chosen, NO_ANSWERS), load_domain(None), chosen, join(texts))
 
     @property
     def readings(self) -> Array:
@@ -50,6 +59,10 @@ class Scene:
         for field in ("first", "body", "head", "governor", "subject", "object", "antecedent"):
             phrases[field][NONE] = NONE
         return phrases
+
+    @cached_property
+    def _firsts(self) -> Array:
+        return np.ascontiguousarray(self.syntax.phrases["first"])
 
     @cached_property
     def sentences(self) -> Array:
@@ -80,10 +93,15 @@ class Scene:
         spans, others = self.batch.sentences[self.sentences[tokens]], tokens + offset
         return np.where((spans["first"] <= others) & (others < spans["stop"]), others, NONE)
 
-    def phrase_of(self, tokens: Array) -> Array:
+    def phrase_of(self, tokens: Array | int) -> Array:
         """The phrase that holds each token, or NONE."""
-        phrases = self.syntax.phrases["first"].searchsorted(tokens, "right") - 1
+        phrases = self._firsts.searchsorted(tokens, "right") - 1
         return np.where(tokens < self.phrases["stop"][phrases], phrases, NONE)
+
+    def spell(self, phrase: int) -> str:
+        first, stop = self.phrases[["body", "stop"]][phrase].tolist()
+        span = slice(self.batch.tokens["start"][first], self.batch.tokens["end"][stop - 1])
+        return " ".join(self.text[span].split())
 
     def describe(self, tokens: Array, known: Definitions | None = None) -> Context:
         """The 33 features of section 5.3.2: 22 local and 11 global."""

@@ -1,0 +1,79 @@
+"""Conjunction or appositive: is the noun phrase after a comma another thing, or the same one?"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from kenmore.cases import CaseBase
+from kenmore.cases.solver import Method
+from kenmore.circus.phrases import Place, Relation
+from kenmore.english.lexicon import lexicon
+from kenmore.english.tags import Tag
+from kenmore.kernel.compiler import Array
+from kenmore.kernel.hashing import key_of
+from kenmore.resolvers.scene import Context, Scene, pick
+from kenmore.resolvers.task import DOUBT, Solved, Task
+
+_RELATIONS = {"conjunct": Relation.CONJUNCT, "appositive": Relation.APPOSITIVE}
+_LOOK_AHEAD = 12  # Tokens in which to look for the "and" that ends a list.
+# What each feature of a pair is worth. The shared description gives the rest of the context.
+_WEIGHTS = {"and-ahead": 3.0, "in-list": 2.0, "kinds": 2.0, "alike": 1.0, "openings": 1.0}
+_WEIGHTS |= {
+    "general": 1.0,
+    "partner-general": 1.0,
+    "fol1-word": 1.0,
+    "fol1-pos": 1.0,
+    "fol2-pos": 1.0,
+}
+
+
+class Apposition(Task):
+    def arises(self, scene: Scene) -> Array:
+        """At the head of a bare noun phrase that follows a comma and shares another's slot."""
+        phrases = scene.phrases
+        listed = phrases[np.isin(phrases["relation"], list(_RELATIONS.values()))]
+        partners = phrases[listed["governor"]]
+        nouns = (listed["kind"] == Place.NOUN) & (partners["kind"] == Place.NOUN)
+        bare = (listed["first"] == listed["body"]) & (partners["head"] < listed["head"])
+        comma = scene.batch.tokens["key"][listed["first"] - 1] == key_of(",")
+        return np.asarray(listed["head"][nouns & bare & comma])
+
+    def options(self, scene: Scene, token: int) -> Mapping[Any, str]:
+        partner = scene.spell(int(scene.phrases["governor"][scene.phrase_of(token)]))
+        return {"conjunct": f"as well as {partner}", "appositive": f"the same as {partner}"}
+
+    def apply(self, scene: Scene, token: int, solution: str, answers: Array) -> None:
+        partner = scene.phrases["governor"][scene.phrase_of(token)]
+        answers[["governor", "relation"]][token] = (
+            scene.phrases["head"][partner],
+            _RELATIONS[solution],
+        )
+
+    def context(self, scene: Scene, tokens: Array) -> Context:
+        own = scene.phrase_of(tokens)
+        phrase, tags, general = scene.phrases[own], scene.readings["tag"], lexicon().general
+        partner = scene.phrases[phrase["governor"]]
+        ahead = np.column_stack([scene.beside(tokens, n) for n in range(1, _LOOK_AHEAD)])
+        closers = np.isin(tags[ahead], (Tag.CONJUNCTION, Tag.PAST, Tag.PRESENT, Tag.AUXILIARY))
+        closer = tags[ahead[np.arange(len(ahead)), (closers & (ahead >= 0)).argmax(axis=1)]]
+        pair = {
+            "and-ahead": closer == Tag.CONJUNCTION,
+            "in-list": phrase["governor"] < own - 1,
+            "kinds": 32 * phrase["tag"].astype(int) + partner["tag"],
+            "alike": general[phrase["meaning"]] == general[partner["meaning"]],
+            "openings": 32 * tags[phrase["body"]].astype(int) + tags[partner["body"]],
+        }
+        classes = {"general": phrase["head"], "partner-general": partner["head"]}
+        shared = {
+            name: column for name, column in scene.describe(tokens).items() if name in _WEIGHTS
+        }
+        shared |= {name: pick(scene.definitions.general, heads) for name, heads in classes.items()}
+        return shared | {name: column.astype(np.uint64) + 1 for name, column in pair.items()}
+
+    def solve(self, base: CaseBase, scene: Scene, tokens: Array) -> Solved:
+        solver = Method(5, weighting=_WEIGHTS, scheme="similarity").fit(base)
+        return Solved.by(*solver.solve(self.context(scene, tokens)))
+
+    def matters(self, scene: Scene, tokens: Array) -> Array:
+        return np.asarray(scene.phrases["doubt"][scene.phrase_of(tokens)] >= DOUBT)

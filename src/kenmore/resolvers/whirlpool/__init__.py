@@ -1,0 +1,1 @@
+"""WHirlpool: the antecedents of who, whom, whose, which, that and where."""
