@@ -11,6 +11,14 @@ from kenmore.resolvers.scene import Scene
 from kenmore.resolvers.whirlpool.candidates import Whirlpool
 from kenmore.resolvers.whirlpool.thesis import ThesisWhirlpool, right_to_left
 
+NOUNS = """
+[[node]]
+concept = "thing"
+triggers = ["venture", "company", "plant", "percent", "million", "deal", "market"]
+part = "noun"
+slots.where = ["pp:in", "pp:with", "pp:for", "pp:by", "pp:at", "pp:on", "pp:to"]
+"""
+
 
 def chosen(resolver, text):
     return [question.options[question.guess] for question in resolver.questions(text)]
@@ -114,7 +122,9 @@ def test_the_bundled_apposition():
     assert chosen(resolver, "We sell cars, trucks and buses.") == ["as well as cars"]
 
 
-def test_the_analyzer_asks_only_in_doubt_and_about_attachment_only_for_frames(rows, monkeypatch):
+def test_the_analyzer_asks_only_in_doubt_and_about_attachment_only_for_frames(
+    rows, domain, monkeypatch
+):
     texts, asked, answer = [row["text"] for row in rows], [], kenmore.Resolver.answer
 
     def spy(self, scene, answers, tokens):
@@ -124,7 +134,7 @@ def test_the_analyzer_asks_only_in_doubt_and_about_attachment_only_for_frames(ro
     monkeypatch.setattr(kenmore.Resolver, "answer", spy)
     kenmore.parse(texts)
     assert asked == [(Apposition, True), (Whirlpool, True)]
-    kenmore.parse(texts, domain="joint-ventures")
+    kenmore.parse(texts, domain=domain(NOUNS))
     assert asked[2:] == [(task, True) for task in bundled.TASKS.values()]
 
 

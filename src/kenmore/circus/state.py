@@ -51,7 +51,7 @@ class State(NamedTuple):
     def new(cls, tokens: int) -> "State":
         return cls(
             np.zeros(tokens, READING),
-            np.empty(tokens, PHRASE),
+            np.empty(tokens + 1, PHRASE),
             np.zeros(LONGEST, np.int64),
             np.zeros(1, _REGISTERS),
             np.zeros(FEATURES, np.int64),

@@ -32,7 +32,7 @@ class Apposition(Task):
     def arises(self, scene: Scene) -> Array:
         """At the head of a bare noun phrase that follows a comma and shares another's slot."""
         phrases = scene.phrases
-        listed = phrases[np.isin(phrases["relation"], list(_RELATIONS.values()))]
+        listed = phrases[np.flatnonzero(np.isin(phrases["relation"], list(_RELATIONS.values())))]
         partners = phrases[listed["governor"]]
         nouns = (listed["kind"] == Place.NOUN) & (partners["kind"] == Place.NOUN)
         bare = (listed["first"] == listed["body"]) & (partners["head"] < listed["head"])

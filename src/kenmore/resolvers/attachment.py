@@ -46,17 +46,13 @@ class _Choice(NamedTuple):
 class Attachment(Task):
     def arises(self, scene: Scene) -> Array:
         """At the head of a prepositional phrase that directly follows a noun phrase of a verb."""
-        phrases = scene.phrases
-        own = np.flatnonzero((phrases["kind"] == Place.NOUN) & (phrases["body"] > phrases["first"]))
-        noun, phrase = phrases[own - 1], phrases[own]
-        verb = phrases[noun["governor"]]
-        follows = (noun["kind"] == Place.NOUN) & (noun["stop"] == phrase["first"])
-        clause = np.isin(verb["kind"], (Place.ACTIVE, Place.PASSIVE)) & (
-            verb["head"] < noun["head"]
-        )
-        return np.asarray(
-            phrase["head"][follows & clause & (phrase["relation"] == Relation.ADJUNCT)]
-        )
+        phrases, kinds = scene.phrases, scene.phrases["kind"]
+        held = (phrases["body"] > phrases["first"]) & (phrases["relation"] == Relation.ADJUNCT)
+        own = np.flatnonzero(held & (kinds == Place.NOUN))
+        noun, verb = own - 1, phrases["governor"][own - 1]
+        follows = (kinds[noun] == Place.NOUN) & (phrases["stop"][noun] == phrases["first"][own])
+        clause = np.isin(kinds[verb], (Place.ACTIVE, Place.PASSIVE)) & (verb < noun)
+        return np.asarray(phrases["head"][own[follows & clause]])
 
     def options(self, scene: Scene, token: int) -> dict[str, str]:
         verb, noun, _ = _choice(scene, np.array([token]))
@@ -80,14 +76,22 @@ class Attachment(Task):
         return vote_in_views(base, self.context(scene, tokens))
 
     def matters(self, scene: Scene, tokens: Array) -> Array:
-        """Where the network was unsure, and either candidate triggers a node with such a slot."""
-        domain, choice = scene.domain.dictionary, _choice(scene, tokens)
-        verb, noun, phrase = (scene.phrases[phrases] for phrases in choice)
-        triggered = np.zeros(len(tokens), bool)
-        _mark_triggers(domain, verb["lemma_key"].copy(), noun["lemma_key"].copy(), triggered)
-        wanted = np.isin(phrase["preposition_key"], domain.sources["preposition_key"])
-        between = (phrase["governor"] == choice.verb) | (phrase["governor"] == choice.noun)
-        return np.asarray(triggered & wanted & between & (phrase["doubt"] >= DOUBT))
+        """Where the network was unsure, and a frame depends on it.
+
+        A verb's frame can claim the phrase from either place, and so can that of its object. That
+        leaves a trigger inside another prepositional phrase: "died in an attack *by rebels*".
+        """
+        domain, phrases, (verb, noun, own) = (
+            scene.domain.dictionary,
+            scene.phrases,
+            _choice(scene, tokens),
+        )
+        triggers = np.zeros(len(tokens), bool)
+        _mark_triggers(domain, phrases["lemma_key"][noun], triggers)
+        triggers &= phrases["relation"][noun] != Relation.OBJECT
+        wanted = np.isin(phrases["preposition_key"][own], domain.sources["preposition_key"])
+        between = (phrases["governor"][own] == verb) | (phrases["governor"][own] == noun)
+        return np.asarray(triggers & wanted & between & (phrases["doubt"][own] >= DOUBT))
 
 
 def vote_in_views(base: CaseBase, contexts: Context) -> Solved:
@@ -165,7 +169,6 @@ def _add_vectors(table: Vectors, words: Array, out: Array) -> None:
 
 
 @compiled
-def _mark_triggers(domain: Dictionary, verbs: Array, nouns: Array, out: Array) -> None:
+def _mark_triggers(domain: Dictionary, nouns: Array, out: Array) -> None:
     for row in range(len(out)):
-        by_verb = entry_of(domain, Part.VERB.value, verbs[row])[0] != NONE
-        out[row] = by_verb or entry_of(domain, Part.NOUN.value, nouns[row])[0] != NONE
+        out[row] = entry_of(domain, Part.NOUN.value, nouns[row])[0] != NONE

@@ -55,7 +55,8 @@ class Scene:
     @cached_property
     def phrases(self) -> Array:
         """With one more row, all NONE or nil, which the index NONE finds."""
-        phrases = np.append(self.syntax.phrases, np.zeros(1, self.syntax.phrases.dtype))
+        phrases = self.syntax.state.phrases[: self.syntax.openings[-1] + 1]
+        phrases[NONE] = 0
         for field in ("first", "body", "head", "governor", "subject", "object", "antecedent"):
             phrases[field][NONE] = NONE
         return phrases
