@@ -4,12 +4,20 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from kenmore.cli.commands import app
+from kenmore.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
+
+
+def commands_of(group, prefix=""):
+    found = []
+    for name, command in group.commands.items():
+        nested = hasattr(command, "commands")
+        found += commands_of(command, f"{name} ") if nested else [(prefix + name, command)]
+    return found
 
 
 @pytest.mark.parametrize("page", sorted(name for name in PAGES if "```python" in PAGES[name]))
@@ -19,7 +27,7 @@ def test_the_python_examples_run_and_print(page, tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("name", "command"), get_command(app).commands.items())
+@pytest.mark.parametrize(("name", "command"), commands_of(get_command(app)))
 def test_every_command_and_option_has_help_and_docs(name, command):
     manual = "\n".join(PAGES.values())
     assert command.help

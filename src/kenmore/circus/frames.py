@@ -1,29 +1,24 @@
-"""Predictive semantics: words trigger concept nodes, and buffers fill their slots."""
+"""Predictive semantics: the buffers fill a frame's slots."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.circus.domains.definitions import CLAUSE, SELF, Part
+from kenmore.circus.domains.definitions import CLAUSE, SELF
 from kenmore.circus.domains.dictionary import (
     ALLOWED,
-    NEIGHBOUR_LISTS,
     PREFERRED,
     Dictionary,
-    entry_of,
-    is_complete,
-    longest_phrase,
 )
 from kenmore.circus.links import Slot
-from kenmore.circus.phrases import Place, Relation, clause_of, is_verb, leader_of, term_start
-from kenmore.english.tags import Tag
+from kenmore.circus.phrases import Relation, clause_of, is_verb, leader_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
-from kenmore.kernel.hashing import Key, combine, find, key_of
+from kenmore.kernel.hashing import Key, key_of
 
 FRAME = np.dtype(
     [
         ("node", np.int32),
-        ("entry", np.int32),  # The trigger as the dictionary lists it.
+        ("entry", np.int32),  # The trigger as the dictionary lists it, or NONE if it was taught.
         ("sentence", np.int32),
         ("phrase", np.int32),
         ("token", np.int32),
@@ -38,12 +33,13 @@ FILL = np.dtype([("slot", np.int32), ("filler", np.int32), ("preposition", np.in
 _OF = key_of("of")
 
 
-class Scene(NamedTuple):
+class Site(NamedTuple):
     """One sentence, with the batch's columns."""
 
     tokens: Array
     readings: Array
     phrases: Array
+    answers: Array  # Empty, or one for each token.
     links: Array  # The sentence's own.
     first: int  # Its tokens.
     stop: int
@@ -58,113 +54,17 @@ class Frames(NamedTuple):
 
 
 @compiled
-def trigger_nodes(domain: Dictionary, scene: Scene, sentence: int, index: int, out: Frames) -> None:
-    """Add a frame for each node that a word of this phrase triggers and its context enables."""
-    phrase = scene.phrases[index]
-    for token in range(phrase.body, phrase.stop):
-        part = _part(phrase, scene.readings[token].tag, token)
-        if part == NONE:
-            continue
-        by_lemma = _trigger(domain, scene, index, token, part, scene.readings[token].lemma_key)
-        spelled = by_lemma
-        if scene.tokens[token].key != scene.readings[token].lemma_key:
-            spelled = _trigger(domain, scene, index, token, part, scene.tokens[token].key)
-        longest, first_frame = max(by_lemma[2], spelled[2]), out.counts[0]
-        for entry, end, length in (by_lemma, spelled):
-            if entry == NONE or length < longest:
-                continue
-            for node in domain.values[domain.openings[entry] : domain.openings[entry + 1]]:
-                frame = out.frames[min(out.counts[0], len(out.frames) - 1)]
-                if not _has_fired(out, first_frame, node):
-                    frame.node, frame.entry, frame.sentence = node, entry, sentence
-                    frame.token, frame.first, frame.last = token, min(token, end), max(token, end)
-                    frame.phrase = index - (end < phrase.first)  # "breach of contract"
-                    _instantiate(domain, scene, frame, token == phrase.head, out)
-
-
-@inlined
-def _has_fired(out: Frames, first_frame: int, node: int) -> bool:
-    fired = False
-    for frame in out.frames[first_frame : out.counts[0]]:
-        fired |= frame.node == node
-    return fired
-
-
-@inlined
-def _instantiate(domain: Dictionary, scene: Scene, frame: Record, heads: bool, out: Frames) -> None:
-    frame.first_fill = out.counts[1]
-    placed = heads or domain.nodes[frame.node].modifier
-    if placed and _is_enabled(domain, scene, frame) and _fill_slots(domain, scene, frame, out):
-        frame.stop_fill = out.counts[1]
-        out.counts[0] += 1
-    else:
-        out.counts[1] = frame.first_fill
-
-
-@inlined
-def _part(phrase: Record, tag: int, token: int) -> int:
-    if is_verb(phrase):
-        return Part.VERB.value if token == phrase.head else NONE
-    if tag == Tag.ADJECTIVE or (token == phrase.head and phrase.kind == Place.ADJECTIVE):
-        return Part.ADJECTIVE.value
-    if tag == Tag.NOUN or tag == Tag.NAME or (token == phrase.head and phrase.kind == Place.NOUN):
-        return Part.NOUN.value
-    return Part.ADJECTIVE.value if tag == Tag.PARTICIPLE or tag == Tag.GERUND else NONE
-
-
-@inlined
-def _trigger(
-    domain: Dictionary, scene: Scene, index: int, token: int, part: int, key: Key
-) -> tuple[int, int, int]:
-    """The longest trigger at a token that is read as `key`: its entry, far end and length."""
-    phrase = scene.phrases[index]
-    stop = scene.stop if part == Part.VERB else term_start(scene.phrases, index) - 1
-    entry, end = longest_phrase(domain, part, key, scene.tokens, token, stop)
-    if part == Part.VERB and phrase.particle != NONE and end == token:  # "blew it up"
-        particle = scene.phrases[phrase.particle].lemma_key
-        split = find(domain.table, combine(entry_of(domain, part, key)[1], particle))
-        if is_complete(domain, split):
-            return split, token, 2
-    return entry, end, 0 if entry == NONE else abs(end - token) + 1
-
-
-@inlined
-def _is_enabled(domain: Dictionary, scene: Scene, frame: Record) -> bool:
-    node, phrases = domain.nodes[frame.node], scene.phrases
-    clause = clause_of(phrases, as_int(frame.phrase))
-    if node.voice != NONE and (clause == NONE or phrases[clause].kind != node.voice):
-        return False
-    if node.mood != NONE and (clause == NONE or phrases[clause].mood != node.mood):
-        return False
-    governor = phrases[leader_of(phrases, as_int(frame.phrase))].governor
-    head = NONE if governor == NONE else as_int(phrases[governor].head)
-    for side, token in enumerate((frame.first - 1, frame.last + 1, head)):
-        words = NEIGHBOUR_LISTS + 3 * frame.node + side
-        if node.neighbours >> side & 1 and not _is_among(domain, scene, words, token):
-            return False
-    return True
-
-
-@inlined
-def _is_among(domain: Dictionary, scene: Scene, words: int, token: int) -> bool:
-    if not scene.first <= token < scene.stop:
-        return False
-    spelled, lemma = scene.tokens[token].key, scene.readings[token].lemma_key
-    return entry_of(domain, words, spelled)[0] != NONE or entry_of(domain, words, lemma)[0] != NONE
-
-
-@compiled
-def _fill_slots(domain: Dictionary, scene: Scene, frame: Record, out: Frames) -> bool:
+def fill_slots(domain: Dictionary, site: Site, frame: Record, out: Frames) -> bool:
     """Returns whether every slot that the node needs was filled."""
     node = domain.nodes[frame.node]
     for slot in domain.slots[node.first_slot : node.stop_slot]:
-        if not _fill_slot(domain, scene, as_int(frame.phrase), slot, out) and slot.needed:
+        if not _fill_slot(domain, site, as_int(frame.phrase), slot, out) and slot.needed:
             return False
     return True
 
 
 @inlined
-def _fill_slot(domain: Dictionary, scene: Scene, trigger: int, slot: Record, out: Frames) -> bool:
+def _fill_slot(domain: Dictionary, site: Site, trigger: int, slot: Record, out: Frames) -> bool:
     """Take the first buffer whose content is preferred or, failing that, allowed."""
     fits = domain.fits[slot.constraints]
     for level, loosely in (
@@ -175,16 +75,16 @@ def _fill_slot(domain: Dictionary, scene: Scene, trigger: int, slot: Record, out
     ):
         for source in domain.sources[slot.first_source : slot.stop_source]:
             if source.buffer == SELF or source.buffer == CLAUSE:
-                filler = trigger if source.buffer == SELF else scene.phrases[trigger].lb
-                if filler != NONE and fits[scene.phrases[filler].meaning] >= level:
+                filler = trigger if source.buffer == SELF else site.phrases[trigger].lb
+                if filler != NONE and fits[site.phrases[filler].meaning] >= level:
                     _add_fill(out, slot, filler, NONE)
                     return True
                 continue
-            for link in scene.links:
-                if link.slot != source.buffer or fits[scene.phrases[link.filler].meaning] < level:
+            for link in site.links:
+                if link.slot != source.buffer or fits[site.phrases[link.filler].meaning] < level:
                     continue
-                if _supplies(scene.phrases, link, source.preposition_key, trigger, loosely):
-                    _add_members(scene, link, fits, trigger, slot, out)
+                if _supplies(site.phrases, link, source.preposition_key, trigger, loosely):
+                    _add_members(site, link, fits, trigger, slot, out)
                     return True
     return False
 
@@ -212,13 +112,13 @@ def _supplies(phrases: Array, link: Record, preposition: Key, trigger: int, loos
 
 @inlined
 def _add_members(
-    scene: Scene, chosen: Record, fits: Array, trigger: int, slot: Record, out: Frames
+    site: Site, chosen: Record, fits: Array, trigger: int, slot: Record, out: Frames
 ) -> None:
     """Each joined noun phrase and appositive fills the slot, if the hard constraints allow it."""
-    for link in scene.links:
+    for link in site.links:
         same = link.trigger == chosen.trigger and link.preposition == chosen.preposition
         if same and link.slot == chosen.slot and link.filler != trigger:
-            if fits[scene.phrases[link.filler].meaning]:
+            if fits[site.phrases[link.filler].meaning]:
                 _add_fill(out, slot, link.filler, link.preposition)
 
 

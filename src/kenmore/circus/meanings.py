@@ -20,7 +20,12 @@ _OF, _AGO = key_of("of"), key_of("ago")
 
 @compiled
 def settle_meanings(
-    known: Lexicon, domain: Dictionary, batch: Batch, readings: Array, phrases: Array
+    known: Lexicon,
+    domain: Dictionary,
+    batch: Batch,
+    readings: Array,
+    phrases: Array,
+    answers: Array,
 ) -> None:
     for index, phrase in enumerate(phrases):
         if phrase.kind == Place.NOUN or phrase.lemma_key == _AGO:
@@ -34,6 +39,8 @@ def settle_meanings(
                 )
                 if start < phrase.first:
                     phrases[index - 1].meaning = meaning
+            if len(answers) and answers[phrase.head].meaning != NONE:
+                phrase.meaning = answers[phrase.head].meaning
     # "A group of soldiers" and "two of the soldiers" are soldiers.
     for phrase in phrases[::-1]:
         if phrase.preposition_key == _OF and phrase.relation == Relation.ADJUNCT and phrase.meaning:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kenmore.circus.analysis import NO_ANSWERS
 from kenmore.circus.network import Workspace, encode, network
 from kenmore.circus.parser import step
 from kenmore.circus.phrases import Place, Relation
 from kenmore.circus.state import State, begin_sentence, end_sentence
-from kenmore.english.batch import Batch, read_batch
+from kenmore.english.batch import Batch
 from kenmore.english.lexicon import lexicon
 from kenmore.english.tags import Tag
-from kenmore.kernel.compiler import NONE
+from kenmore.kernel.compiler import NONE, Array
 
 _BUFFERS = {"S": "subject", "IO": "indirect", "DO": "object", "PRED": "predicate", "gap": "gap"}
 
@@ -37,23 +36,27 @@ def role_name(relation: int) -> str:
     return Relation(relation).name.lower() if embedded else "main"
 
 
-def trace(text: str) -> Iterator[list[Step]]:
-    """The steps of each sentence."""
-    batch, room = read_batch([text]), Workspace.new()
-    state, shared = State.new(len(batch.tokens)), (network(), lexicon(), batch)
-    for _, first, stop in batch.sentences.tolist():
+def trace(text: str, batch: Batch, document: int, answers: Array) -> Iterator[list[Step]]:
+    """The steps of each of a document's sentences, with the answers that its parse was given."""
+    state, shared, room = (
+        State.new(len(batch.tokens)),
+        (network(), lexicon(), batch),
+        Workspace.new(),
+    )
+    starts, ends = [batch.tokens[edge] - batch.origins[document] for edge in ("start", "end")]
+    for _, first, stop in batch.sentences[slice(*batch.openings[document : document + 2])].tolist():
         encode(*shared, first, stop, room)
         begin_sentence(state, first)
         steps = []
         for token in range(first, stop):
-            step(*shared, room.words, NO_ANSWERS, state, token)
-            steps.append(_snapshot(text, batch, state, token))
+            step(*shared, room.words, answers, state, token)
+            steps.append(_snapshot(text, starts, ends, state, token))
         end_sentence(state)
         yield steps
 
 
-def _snapshot(text: str, batch: Batch, state: State, token: int) -> Step:
-    now, starts, ends = state.registers[0], batch.tokens["start"], batch.tokens["end"]
+def _snapshot(text: str, starts: Array, ends: Array, state: State, token: int) -> Step:
+    now = state.registers[0]
     phrases, numbers = state.phrases, range(now["opening"], now["count"])
 
     def spell(number: int, part: str = "body") -> str:

@@ -60,11 +60,13 @@ class NodeDefinition:
 class Definitions:
     classes: dict[str, ClassDefinition]
     nodes: list[NodeDefinition]
+    concepts: list[str]
+    cases: str  # The name of a token file, or its text.
 
 
 def read_definitions(source: str, file: str) -> Definitions:
     top = Section.parse(source, file)
-    top.allow("description", "classes", "concepts", "slots", "node")
+    top.allow("description", "cases", "classes", "concepts", "slots", "node")
     top.get("description", "")
     classes = _classes(top.table("classes"))
     known = dict.fromkeys([*classes, *names("classes")[1:]])
@@ -79,7 +81,8 @@ def read_definitions(source: str, file: str) -> Definitions:
             shared.fail(name, f'no node has a slot "{name}". Did you mean "{close}"?')
     if file and not top.values:
         raise DataError(f"{file} is empty. Give it a [classes] table or a [[node]].")
-    return Definitions(classes, nodes)
+    named = dict.fromkeys([*concepts.values, *(node.concept for node in nodes)])
+    return Definitions(classes, nodes, list(named), top.get("cases", ""))
 
 
 def _classes(tables: Section) -> dict[str, ClassDefinition]:

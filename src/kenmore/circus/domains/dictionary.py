@@ -25,8 +25,12 @@ from kenmore.kernel.hashing import Key, combine, find, key_of, table_of
 CLASS_WORDS = len(Part)
 NEIGHBOUR_LISTS = CLASS_WORDS + 1
 
+MOST_CONCEPTS = 63  # That an answer has bits for.
+
 NODE = np.dtype(
     [
+        ("concept", np.int64),  # Its bit, or 0.
+        ("parts", np.uint8),  # One bit for each Part.
         ("first_slot", np.int32),
         ("stop_slot", np.int32),
         ("voice", np.int8),  # A Place, or NONE for either.
@@ -80,6 +84,14 @@ def is_complete(dictionary: Dictionary, entry: int) -> bool:
 
 
 @inlined
+def value_range(dictionary: Dictionary, entry: int) -> range:
+    """Where `values` holds what an entry stands for: nodes, or a class. NONE has no values."""
+    if entry == NONE:
+        return range(0)
+    return range(dictionary.openings[entry], dictionary.openings[entry + 1])
+
+
+@inlined
 def longest_phrase(
     dictionary: Dictionary, words: int, key: Key, tokens: Array, token: int, stop: int
 ) -> tuple[int, int]:
@@ -103,6 +115,10 @@ def class_names(definitions: Definitions) -> list[str]:
 
 def slot_names(definitions: Definitions) -> list[str]:
     return list(dict.fromkeys(s.name for node in definitions.nodes for s in node.slots if s.name))
+
+
+def concept_bits(definitions: Definitions) -> dict[str, int]:
+    return {name: 1 << bit for bit, name in enumerate(definitions.concepts[:MOST_CONCEPTS])}
 
 
 def build_dictionary(definitions: Definitions) -> Dictionary:
@@ -177,11 +193,14 @@ def _node_tables(
     buffers: list[str] = []
     numbers = {name: number for number, name in enumerate(slot_names(definitions))}
     constraints: dict[SlotDefinition, int] = {}
+    bits = concept_bits(definitions)
     for node in definitions.nodes:
         voice = Place[node.voice.upper()] if node.voice else NONE
         sides = sum(1 << side for side, words in enumerate(node.neighbours) if words)
         mood = NONE if node.mood is None else node.mood
-        nodes.append((len(slots), len(slots) + len(node.slots), voice, mood, node.modifier, sides))
+        triggers = bits.get(node.concept, 0), sum(1 << part for part in set(node.parts))
+        span = len(slots), len(slots) + len(node.slots)
+        nodes.append((*triggers, *span, voice, mood, node.modifier, sides))
         for slot in node.slots:
             limits = SlotDefinition("", (), slot.require, slot.exclude, slot.prefer)
             span, row = (len(buffers), len(buffers) + len(slot.buffers)), len(constraints)
