@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -78,6 +77,21 @@ def test_words_that_the_analyzer_would_cut_or_drop_are_kept(tagger):
     assert tagger.apply([["\u200b"]]).tags["general"] == ["O"]
 
 
+def test_sentences_given_in_python_are_checked(tagger):
+    assert tagger.apply([[], ["New York"], "It rose. So did we."]).lines == [
+        1,
+        3,
+        4,
+        5,
+        7,
+        8,
+        9,
+        10,
+    ]
+    with pytest.raises(kenmore.DataError, match="Sentence 2 has"):
+        tagger.apply([[("a", "O")], [("b", None)]])
+
+
 def test_the_score_ignores_prefixes_and_words_that_are_rightly_untagged(tagger):
     truth = list(zip(NEW.split(), ["O", "O", "I-drug", "O", "O", "drug", "O"], strict=True))
     assert tagger.score([truth])["general"] == pytest.approx((1 / 3, 1 / 2, 0.4, 5 / 7))
@@ -143,6 +157,7 @@ def test_the_commands_keep_each_word_on_its_line(run, tmp_path):
         ("a\tO\n\tO\n", "line 2: the word is missing"),
         ("a\tDT\tO\n", "line 1: there are 3 columns"),
         ("word\tpos\tsense\na\tDT\tO\n", "line 1: the header"),
+        ("B-place\tLima\nO\tis\n", "line 1: the tag comes first"),
         ("Lima B-place\nis O\n", "line 1: this is more than one word"),
     ],
 )
@@ -156,4 +171,5 @@ def test_a_file_from_a_spreadsheet_reads_alike(tmp_path):
     (tmp_path / "words.txt").write_text(text, "utf-16", newline="\r\n")
     words, plain = read_words(tmp_path / "words.txt"), parse_words(NARROW, "")
     assert (words.words, words.tags) == (plain.words, plain.tags)
-    assert np.array_equal(words.sentences(), plain.sentences())
+    assert words.sentences() == plain.sentences()
+    assert parse_words('"a"\t"O"\n""""\t"O"', "").words == ["a", '"']

@@ -3,20 +3,26 @@
 import os
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from kenmore.corpus.saving import atomic
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
+
+Sentence: TypeAlias = Sequence[str | Sequence[str]]
 
 NO_TAG, UNKNOWN = "O", "?"
 COLUMNS = ("pos", "general", "specific", "concept")
 PLAIN = "general"  # The column of a file that does not name it.
 PREFIX = re.compile(r"^[BI]-(?=.)")
 _HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(("tag", "label", "class"), PLAIN)
+# A file is misread if most of its words look like this.
+_JOINED = re.compile(r"\S[ ,;]+\S"), "this is more than one word"
+_SWAPPED = re.compile(r"^(O$|[BI]-)"), "the tag comes first"
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +32,7 @@ class Words:
     words: list[str]
     lines: list[int]
     tags: dict[str, list[str]]
-    name: str = "The words"
+    name: str = "The input"
     headed: bool = False
 
     def sentences(self) -> list[slice]:
@@ -69,6 +75,24 @@ def read_words(path: str | os.PathLike[str], encoding: str | None = None) -> Wor
     return parse_words(source.text(), source.name)
 
 
+def words_in(sentences: Iterable[Sentence]) -> Words:
+    """Sentences of words, or of (word, tag) pairs, numbered as a token file would have them."""
+    rows: dict[int, Sequence[str]] = {}
+    for gaps, sentence in enumerate(filter(len, sentences), 1):
+        for word in sentence:
+            rows[len(rows) + gaps] = row = [word] if isinstance(word, str) else word
+            like_first = isinstance(row, list | tuple) and len(row) == len(rows[1]) in (1, 2)
+            if not (like_first and all(isinstance(cell, str) for cell in row)):
+                raise DataError(
+                    f"Sentence {gaps} has {word!r:.60}. Give every word as a string, or every "
+                    f'one as a pair of strings, with the tag "{NO_TAG}" for none.'
+                )
+    if not rows:
+        raise DataError("There are no words. Give at least one sentence.")
+    words, *tags = map(list, zip(*rows.values(), strict=True))
+    return Words(words, list(rows), {PLAIN: tags[0]} if tags else {})
+
+
 def parse_words(text: str, name: str) -> Words:
     lines = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     rows = {number: line.rstrip("\t ").split("\t") for number, line in lines if line.strip()}
@@ -85,13 +109,18 @@ def parse_words(text: str, name: str) -> Words:
             )
     if not rows:
         raise DataError(f"{name} has no words. Give one on each line.")
-    words = Words([row[0] for row in rows.values()], list(rows), {}, name, headed)
+    quoted = all(_unquoted(row[0]) != row[0].strip() for row in rows.values())
+    spelled = [
+        row[0].strip()[1:-1].replace('""', '"') if quoted else row[0] for row in rows.values()
+    ]
+    words = Words(spelled, list(rows), {}, name, headed)
     for place, row in enumerate(rows.values()):
         if problem := _problem([_unquoted(cell) for cell in row], len(columns)):
             words.fail(place, problem)
-    joined = [i for i, word in enumerate(words.words) if re.search(r"\S[ ,;]+\S", word)]
-    if not columns and 2 * len(joined) > len(rows):
-        words.fail(joined[0], "this is more than one word. Give a word, then a tab and any tag.")
+    pattern, problem = _SWAPPED if columns else _JOINED
+    suspects = [place for place, word in enumerate(spelled) if pattern.search(word)]
+    if 2 * len(suspects) > len(spelled):
+        words.fail(suspects[0], f"{problem}. Give a word, then a tab and any tag.")
     for place, column in enumerate(columns, 1):
         words.tags[column] = [_unquoted(row[place]) for row in rows.values()]
     return words

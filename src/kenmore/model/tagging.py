@@ -2,16 +2,15 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from kenmore.circus.domains.domain import DomainName, load_domain
-from kenmore.corpus.words import NO_TAG, UNKNOWN, Words, parse_words, plain_tag, read_words
-from kenmore.english.batch import batched, join, read_batch
+from kenmore.corpus.words import NO_TAG, UNKNOWN, Sentence, Words, plain_tag, read_words, words_in
+from kenmore.english.batch import batched, read_batch
 from kenmore.errors import DataError
 from kenmore.model import storage
 from kenmore.model.inputs import unlabelled
@@ -20,7 +19,7 @@ from kenmore.resolvers.maytag.tagger import SETTINGS, MayTag
 from kenmore.resolvers.resolution import analyze
 
 # A token file, or sentences. A sentence is a text, a list of words, or a list of (word, tag).
-WordData: TypeAlias = Words | str | os.PathLike[str] | Iterable[str | Sequence[str | Sequence[str]]]
+WordData: TypeAlias = Words | str | os.PathLike[str] | Iterable[str | Sentence]
 
 
 class Precedent(NamedTuple):
@@ -157,18 +156,16 @@ def words_of(data: WordData) -> Words:
         return data
     if isinstance(data, str | os.PathLike):
         return read_words(data)
-    return parse_words("\n\n".join(_lines(data)), "The sentences")
+    return words_in(part for sentence in data for part in _split(sentence))
 
 
-def _lines(sentences: Iterable[str | Sequence[str | Sequence[str]]]) -> Iterator[str]:
-    for sentence in sentences:
-        if not isinstance(sentence, str):
-            yield "\n".join(w if isinstance(w, str) else "\t".join(w) for w in sentence)
-            continue
-        batch, text = read_batch([sentence]), join([sentence])
-        words = [text[start:end] for start, end in batch.tokens[["start", "end"]].tolist()]
-        for first, stop in pairwise([*batch.sentences["first"], len(words)]):
-            yield "\n".join(words[first:stop])
+def _split(sentence: str | Sentence) -> list[Sentence]:
+    """A text may be several sentences."""
+    if not isinstance(sentence, str):
+        return [sentence]
+    batch = read_batch([sentence])
+    words = [sentence[start:end] for start, end in batch.tokens[["start", "end"]].tolist()]
+    return [words[first:stop] for _, first, stop in batch.sentences.tolist()]
 
 
 def _activations(words: Words, dictionary: DomainName) -> list[str]:

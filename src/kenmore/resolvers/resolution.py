@@ -34,12 +34,11 @@ def analyze(
 
 
 def _resolvers_of(domain: Domain) -> list[Resolving]:
-    resolvers: list[Resolving] = []
-    if domain.cases:  # Imported here, since it needs SciPy.
-        from kenmore.resolvers.maytag.resolver import tagger_of
+    if not domain.cases:
+        return []
+    from kenmore.resolvers.maytag.resolver import tagger_of  # It imports SciPy, which is slow.
 
-        resolvers.insert(0, tagger_of(domain))
-    return resolvers
+    return [tagger_of(domain)]
 
 
 def _revise(scene: Scene, tokens: Array, answers: Array) -> Scene:

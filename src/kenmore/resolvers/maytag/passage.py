@@ -5,10 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kenmore.circus.analysis import NO_ANSWERS, parse
-from kenmore.circus.domains.domain import load_domain
 from kenmore.corpus.words import Words
-from kenmore.english.batch import batched, read_batch
+from kenmore.english.batch import batched
 from kenmore.english.tokens import MARGIN, Shape
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.scene import Scene
@@ -21,13 +19,11 @@ class Passage(NamedTuple):
 
     @classmethod
     def read(cls, words: Words, sentences: list[slice]) -> Self:
-        batch = read_batch([" ".join(words.words[sentence]) for sentence in sentences])
+        scene = Scene.of([" ".join(words.words[sentence]) for sentence in sentences])
         span = slice(sentences[0].start, sentences[-1].stop)
         widths = np.array([len(word) + 1 for word in words.words[span]])
         widths[[sentence.stop - 1 - span.start for sentence in sentences]] += MARGIN - 1
-        owners = widths.cumsum().searchsorted(batch.tokens["start"], "right") + span.start
-        chosen = np.ones(len(batch.sentences), bool)
-        scene = Scene(batch, parse(batch, chosen, NO_ANSWERS), load_domain(None), chosen)
+        owners = widths.cumsum().searchsorted(scene.batch.tokens["start"], "right") + span.start
         return cls(scene, span, owners)
 
     @property

@@ -9,6 +9,7 @@ import numpy as np
 
 from kenmore.cases import CaseBase, Feature, Neighbours
 from kenmore.cases.selection import Tree, gain_ratios
+from kenmore.cases.voting import Scheme
 from kenmore.corpus.words import COLUMNS, Words
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import NONE, Array
@@ -121,7 +122,7 @@ class MayTag:
         if not len(tokens):
             return codes, []
         vectors, known = self.vectors(scene), self.definitions(scene, codes)
-        # From scratch the neighbours' tags are guesses, which add nothing to a likeness.
+        # From scratch the neighbours' tags are guesses, which add too little to wait for.
         alone = self.setting.vectors and given is None
         base, retrievals = self._relaxed_base if given is None else self.base, []
         for wave in [tokens] if alone else _waves(tokens, scene.sentences[tokens]):
@@ -138,7 +139,8 @@ class MayTag:
         weights = {name: w for name, w in self.weights[solution].items() if name in context}
         found = base.retrieve({n: context[n] for n in weights}, self.setting.k, weights=weights)
         same = base.column("word")[found.ids] == context["word"].view(np.int64)[found.queries]
-        codes = base.vote(found, solution, mask=same).winners - 1
+        scheme: Scheme = "similarity" if self.setting.vectors else "majority"
+        codes = base.vote(found, solution, scheme=scheme, mask=same).winners - 1
         return Retrieval(solution, tokens, codes, found, same)
 
     def _select(self, solution: str) -> dict[str, float]:
