@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from kenmore.model.model import Model as Model
     from kenmore.model.model import load as load
     from kenmore.model.parsing import parse as parse
+    from kenmore.model.tagging import Tagger as Tagger
+    from kenmore.model.tagging import load_tagger as load_tagger
+    from kenmore.model.tagging import train_tagger as train_tagger
     from kenmore.model.training import train as train
     from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
     from kenmore.resolvers.task import Resolver as Resolver
@@ -26,13 +29,16 @@ _HOMES = {
     "KenmoreClassifier": "model.estimator",
     "Model": "model.model",
     "Resolver": "resolvers.task",
+    "Tagger": "model.tagging",
     "Task": "resolvers.task",
     "bundled_resolver": "resolvers.bundled",
     "evaluate": "model.evaluation",
     "load": "model.model",
+    "load_tagger": "model.tagging",
     "parse": "model.parsing",
     "read": "corpus",
     "train": "model.training",
+    "train_tagger": "model.tagging",
 }
 
 __all__ = ["DataError", "KenmoreError", "ModelError", "OutputError"]

@@ -116,8 +116,10 @@ class Scene:
         state = self.readings[tokens]
         verb = np.where(state["waiting"] == NONE, state["lick"], NONE)
         subject = np.where(verb == NONE, state["waiting"], self.phrases["subject"][verb])
-        object_ = self.phrases["object"][verb]
-        object_ = np.where(self.phrases["head"][object_] < tokens, object_, NONE)
+        subject, object_ = (
+            np.where(self.phrases["head"][phrases] < tokens, phrases, NONE)  # If already read.
+            for phrases in (subject, self.phrases["object"][verb])
+        )
         for name, phrases in (
             ("subject", subject),
             ("object", object_),
