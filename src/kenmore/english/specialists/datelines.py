@@ -5,19 +5,23 @@ from datetime import date, datetime
 
 from kenmore.english.specialists.calendar import DAY_OF_YEAR, full_date
 
+_YEAR = re.compile("[0-9][0-9]")  # Most texts that have no date are ruled out by this alone.
 # These are left for `re` to compile on first use, which keeps the import quick.
 _DATE = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?{DAY_OF_YEAR}"
 _TIME = (
     r"(?:(?:t|,? (?:at )?)\d\d?:\d\d[\d:.]*(?: ?[ap]\.?m\.?)?(?: ?[a-z]{1,4})?(?: ?[-+][\d:]+)?)?"
 )
-_PLACE = r"(?!(?:on|in|at|by|as|since|from|until|after|before) )(?:[^\s\d,]+ ){0,3}[^\s\d,]+, "
+_PLACE = r"(?!(?:on|in|at|by|as|since|from|until|after|before) )(?:[^\s\d,]++ ){0,3}[^\s\d,]++, "
 _HEADER = rf"(?:date|dated|published|posted|sent) ?: ?{_DATE}"
 _DATELINE = rf"(?:{_PLACE}){{0,3}}{_DATE}{_TIME}(?:$| ?[(\[/][^\d]| ?(?:[-–]+ |--|—|[-–]$))"
 
 
 def dateline_date(text: str) -> date | None:
     """The date in a dateline or header that opens the text, perhaps under a headline."""
-    lines = [" ".join(line.split()) for line in text[:400].lower().lstrip("\ufeff").splitlines()]
+    top = text[:400].lstrip("\ufeff")
+    if not _YEAR.search(top):
+        return None
+    lines = [" ".join(line.split()) for line in top.lower().splitlines()[:7]]
     opens_paragraph = True
     for line, following in zip(lines[:6], [*lines[1:], ""], strict=False):
         match = re.match(_HEADER, line)
