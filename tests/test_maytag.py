@@ -173,3 +173,14 @@ def test_a_file_from_a_spreadsheet_reads_alike(tmp_path):
     assert (words.words, words.tags) == (plain.words, plain.tags)
     assert words.sentences() == plain.sentences()
     assert parse_words('"a"\t"O"\n""""\t"O"', "").words == ["a", '"']
+
+
+def test_no_command_replaces_data(run, tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "old.csv").write_text(f"text\n{NEW}\n")
+    for output in ("notes/old.csv", "-"):
+        with pytest.raises(kenmore.DataError, match="would replace"):
+            run(f"train words.tsv -o {output}")
+    run("train words.tsv -o tagger")
+    with pytest.raises(kenmore.OutputError, match="also an input"):
+        run("lexicon tagger notes/old.csv -o notes/old.csv")

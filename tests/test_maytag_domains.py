@@ -2,8 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 import kenmore
+from kenmore.cli.commands import app
 
 SOURCE = """\
 cases = "words.tsv"
@@ -89,3 +91,11 @@ def test_a_tag_that_the_domain_lacks_is_a_mistake(taught, tmp_path, cases, messa
 def test_a_domain_without_cases_loads_no_tagger():
     code = "import kenmore, sys; kenmore.parse('Hi.', domain='terrorism'); print(*sys.modules)"
     assert b"maytag" not in subprocess.check_output([sys.executable, "-c", code])
+
+
+def test_no_output_replaces_a_domains_cases(taught, tmp_path):
+    (tmp_path / "note.txt").write_text("She took codeine.")
+    line = ["parse", tmp_path / "note.txt", "--domain", taught, "-o", tmp_path / "words.tsv"]
+    with pytest.raises(kenmore.OutputError, match="also an input"):
+        CliRunner().invoke(app, list(map(str, line)), catch_exceptions=False)
+    assert (tmp_path / "words.tsv").read_text() == CASES

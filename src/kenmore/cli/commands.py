@@ -81,7 +81,9 @@ def train(
     from kenmore.model.inputs import FILE_NAME
 
     fixed = dict(map(_threshold, threshold or ()))
-    corpus = _read(data, output, text, id, encoding, domain, label=label or (), labelled=True)
+    corpus = _read(
+        data, output, text, id, encoding, domain=domain, label=label or (), labelled=True
+    )
     if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
         raise DataError(f"A model would replace {output}. Use a name such as news.kenmore.")
     with working("Training") as advance:
@@ -240,7 +242,7 @@ def parse(
 
     if trace and output:
         raise DataError("--trace draws on standard output, and cannot go with -o. Drop one.")
-    corpus = _read(data, output, text, id, encoding, domain)
+    corpus = _read(data, output, text, id, encoding, domain=domain)
     results = stream_parses(corpus, domain, date)
     if trace:
         for _, result in results:
@@ -258,14 +260,16 @@ def _read(
     id: str | None,
     encoding: str | None,
     also: str | Path | None = None,
+    domain: str | None = None,
     **how: Any,
 ) -> Any:
-    """Open the data, and refuse an output that would overwrite it or the `also` file."""
+    """Open the data, and refuse an output that would overwrite it, `also` or the domain."""
+    from kenmore.circus.domains.domain import files_of
     from kenmore.corpus import check_output
 
     corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **how)
     if output:
-        check_output(output, [*corpus.paths, *map(Path, filter(None, [also]))])
+        check_output(output, [*corpus.paths, *map(Path, filter(None, [also])), *files_of(domain)])
     return corpus
 
 

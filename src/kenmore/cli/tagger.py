@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from kenmore.cli import options
 from kenmore.cli.terminal import tell, working
+from kenmore.errors import DataError
 
 app = typer.Typer(no_args_is_help=True, help="Learn to tag words from a few tagged sentences.")
 
@@ -31,11 +32,15 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Learn a tagger from a token file."""
+    from kenmore.circus.domains.domain import files_of
     from kenmore.corpus import check_output
     from kenmore.corpus.words import read_words
+    from kenmore.model.inputs import FILE_NAME
     from kenmore.model.tagging import train_tagger
 
-    check_output(output, [words, Path(dictionary or words)])
+    check_output(output, [words, *files_of(dictionary)])
+    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
+        raise DataError(f"A tagger would replace {output}. Use a name such as words.tagger.")
     with working("Training"):
         tagger = train_tagger(read_words(words, encoding), setting=setting, dictionary=dictionary)
     tagger.save(output)
@@ -86,9 +91,10 @@ def lexicon(
     from kenmore.corpus import Columns, Document, check_output, read, write
     from kenmore.model.tagging import load_tagger
 
-    check_output(output or "-", [model, *map(Path, data)])
     tagger, documents = load_tagger(model), read(data, text=text or (), encoding=encoding)
+    check_output(output or "-", [model, *documents.paths])
     with working("Tagging"):
         entries = tagger.lexicon(documents, least=least, share=share)
     rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
     write(output or "-", rows, record=dict, cells=lambda entry: [entry])
+    tell(*documents.notes)

@@ -75,7 +75,7 @@ def load_domain(domain: DomainName) -> Domain:
     """A bundled domain by name, or a TOML file. A file is read afresh, and checked at once."""
     if domain is None:
         return _checked("", "")
-    path = _bundled().get(str(domain) if isinstance(domain, str) else "", Path(domain))
+    path = _path_of(domain)
     try:
         loaded = _checked(path.read_text(encoding="utf-8-sig"), path.name)
     except UnicodeDecodeError as error:
@@ -88,6 +88,18 @@ def load_domain(domain: DomainName) -> Domain:
     if loaded.definitions.cases:
         return _checked(loaded.source, loaded.name, read_cases(loaded.definitions, path))
     return loaded
+
+
+def files_of(domain: DomainName) -> list[Path]:
+    """A domain's own file and any token file that it names, which no output may replace."""
+    if domain is None:
+        return []
+    path, cases = _path_of(domain), load_domain(domain).definitions.cases
+    return [path, path.parent / cases] if cases and "\n" not in cases else [path]
+
+
+def _path_of(domain: str | os.PathLike[str]) -> Path:
+    return _bundled().get(domain if isinstance(domain, str) else "", Path(domain))
 
 
 @cache
