@@ -184,3 +184,9 @@ def test_no_command_replaces_data(run, tmp_path):
     run("train words.tsv -o tagger")
     with pytest.raises(kenmore.OutputError, match="also an input"):
         run("lexicon tagger notes/old.csv -o notes/old.csv")
+
+
+def test_filling_in_unknown_words_keeps_the_columns_that_were_not_learned():
+    given = parse_words("word\tpos\ttag\ntook\tverb\tO\nquinine\tnoun\t?\n", "")
+    tagged = train_tagger(parse_words(NARROW, "")).apply(given, only_unknown=True)
+    assert tagged.tags == {"pos": ["verb", "noun"], "general": ["O", "B-drug"]}

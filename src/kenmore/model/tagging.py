@@ -70,6 +70,8 @@ class Tagger:
         tags = {name: taxonomies[name].decode(found[name], words.lines) for name in found}
         for name, old in written.items():
             tags[name] = [b if a == UNKNOWN else a for a, b in zip(old, tags[name], strict=True)]
+        if only_unknown and words.headed:  # Columns that the tagger never learned are kept too.
+            tags = words.tags | tags
         return replace(words, tags=tags)
 
     def explain(self, text: str) -> list[TaggedWord]:
