@@ -174,3 +174,16 @@ def test_the_trace_follows_the_taught_parse():
         resolvers = [teach(kenmore.Resolver(Whirlpool()), text, option)]
         (steps,) = kenmore.parse(["It rained.", text], resolvers=resolvers)[1].trace()
         assert steps[-1].licks[-1].buffers["S"] == option
+
+
+def test_a_task_sees_the_text_in_a_parse_as_it_did_when_taught():
+    class Spelled(Duck):
+        def context(self, scene, tokens):
+            return [{"first": scene.spell(0)} for _ in tokens]
+
+    resolver, taught = kenmore.Resolver(Spelled()), {"I": "VERB", "We": "NOUN"}
+    for who, solution in taught.items():
+        resolver.teach(f"{who} saw her duck.", len(who) + 9, solution)
+    for who, solution in taught.items():
+        parse = kenmore.parse(f"{who} saw her duck.", resolvers=[resolver])
+        assert parse.sentences[0].tokens[3].tag == solution.lower()

@@ -8,7 +8,7 @@ from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.circus.rows import Columns, Rows
 from kenmore.circus.views import Parse
 from kenmore.corpus import Document
-from kenmore.english.batch import batched, read_batch
+from kenmore.english.batch import batched, join, read_batch
 from kenmore.english.specialists import read_date
 from kenmore.errors import DataError
 from kenmore.model.inputs import unlabelled
@@ -46,7 +46,8 @@ def stream_parses(
     loaded, fixed = load_domain(domain), read_date(date)
     for documents, texts in batched((document, document.text) for document in unlabelled(data)):
         batch = read_batch(texts)
-        columns = Columns(batch, analyze(batch, loaded, extra=resolvers), loaded)
+        text = join(texts) if resolvers else ""  # A user's task may go by the spelling.
+        columns = Columns(batch, analyze(batch, loaded, extra=resolvers, text=text), loaded)
         for number, document in enumerate(documents):
             rows = Rows(columns, number, document.text, fixed or _date_of(document, date))
             yield document, Parse(document.id, rows)

@@ -20,12 +20,16 @@ class Resolving(Protocol):
 
 
 def analyze(
-    batch: Batch, domain: Domain, chosen: Array | None = None, extra: Sequence[Resolving] = ()
+    batch: Batch,
+    domain: Domain,
+    chosen: Array | None = None,
+    extra: Sequence[Resolving] = (),
+    text: str = "",
 ) -> Analysis:
     """Analyse the sentences that `chosen` marks, or all. Later resolvers override earlier ones."""
     if chosen is None:
         chosen = np.ones(len(batch.sentences), bool)
-    scene = Scene(batch, parse(batch, chosen, NO_ANSWERS), domain, chosen)
+    scene = Scene(batch, parse(batch, chosen, NO_ANSWERS), domain, chosen, text)
     answers = np.full(len(batch.tokens) * ANSWER.itemsize, NONE, np.int8).view(ANSWER)
     for resolver in (*_resolvers_of(domain), Bundled(), *extra):
         if len(tokens := resolver.answer(scene, answers)):
@@ -50,4 +54,4 @@ def _revise(scene: Scene, tokens: Array, answers: Array) -> Scene:
         changed = np.zeros_like(scene.chosen)
         changed[scene.sentences[tokens]] = True
         syntax = parse(scene.batch, changed, answers, scene.syntax)
-    return Scene(scene.batch, syntax, scene.domain, scene.chosen)
+    return Scene(scene.batch, syntax, scene.domain, scene.chosen, scene.text)

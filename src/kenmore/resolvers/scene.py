@@ -39,7 +39,7 @@ class Scene:
     syntax: Syntax
     domain: Domain
     chosen: Array  # The sentences that were parsed.
-    text: str = ""  # The batch's, where a person is to read the options.
+    text: str = ""  # The batch's, where a person or a user's task is to read it.
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Scene":
