@@ -190,3 +190,10 @@ def test_filling_in_unknown_words_keeps_the_columns_that_were_not_learned():
     given = parse_words("word\tpos\ttag\ntook\tverb\tO\nquinine\tnoun\t?\n", "")
     tagged = train_tagger(parse_words(NARROW, "")).apply(given, only_unknown=True)
     assert tagged.tags == {"pos": ["verb", "noun"], "general": ["O", "B-drug"]}
+
+
+@pytest.mark.parametrize("header", ["Word\tNER", "Text\tLabel", "tokens\ttags"])
+def test_a_spreadsheets_header_and_quotes_are_not_taken_for_words(header):
+    cells = ["paid", '"5,000"', '""""', '","', '"', '""', '"so"']
+    words = parse_words("\n".join([header, *(f"{cell}\tO" for cell in cells)]), "")
+    assert words.words == ["paid", "5,000", '"', ",", '"', '""', '"so"']

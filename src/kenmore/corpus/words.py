@@ -19,7 +19,10 @@ NO_TAG, UNKNOWN = "O", "?"
 COLUMNS = ("pos", "general", "specific", "concept")
 PLAIN = "general"  # The column of a file that does not name it.
 PREFIX = re.compile(r"^[BI]-(?=.)")
-_HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(("tag", "label", "class"), PLAIN)
+_WORD_HEADINGS = ("word", "words", "token", "tokens", "text")
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "class", "ner")
+_HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(_TAG_HEADINGS, PLAIN)
+_EXCEL_QUOTED = re.compile(r'"(?=.*[,"].*")(?:[^"]|"")+"')  # It quotes commas and quotes alone.
 # A file is misread if most of its words look like this.
 _JOINED = re.compile(r"\S[ ,;]+\S"), "this is more than one word"
 _SWAPPED = re.compile(r"^(O$|[BI]-)"), "the tag comes first"
@@ -97,7 +100,7 @@ def parse_words(text: str, name: str) -> Words:
     lines = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     rows = {number: line.rstrip("\t ").split("\t") for number, line in lines if line.strip()}
     first = [_unquoted(cell).lower() for cell in next(iter(rows.values()), [""])]
-    headed = first[0] in ("word", "token") and any(cell in _HEADINGS for cell in first[1:])
+    headed = first[0] in _WORD_HEADINGS and any(cell in _HEADINGS for cell in first[1:])
     columns = [PLAIN] * any(len(row) > 1 for row in rows.values())
     if headed:
         del rows[number := next(iter(rows))]
@@ -111,7 +114,8 @@ def parse_words(text: str, name: str) -> Words:
         raise DataError(f"{name} has no words. Give one on each line.")
     quoted = all(_unquoted(row[0]) != row[0].strip() for row in rows.values())
     spelled = [
-        row[0].strip()[1:-1].replace('""', '"') if quoted else row[0] for row in rows.values()
+        _unquoted(word).replace('""', '"') if quoted or _EXCEL_QUOTED.fullmatch(word) else word
+        for word, *_ in rows.values()
     ]
     words = Words(spelled, list(rows), {}, name, headed)
     for place, row in enumerate(rows.values()):
