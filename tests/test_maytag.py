@@ -197,3 +197,17 @@ def test_a_spreadsheets_header_and_quotes_are_not_taken_for_words(header):
     cells = ["paid", '"5,000"', '""""', '","', '"', '""', '"so"']
     words = parse_words("\n".join([header, *(f"{cell}\tO" for cell in cells)]), "")
     assert words.words == ["paid", "5,000", '"', ",", '"', '""', '"so"']
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ("B-org E-org O S-org ?", "B-org I-org O B-org ?"),
+        ("B-org L-org U-org", "B-org I-org B-org"),
+        ("E-mail O U-boat", "E-mail O U-boat"),
+        ("B-movie E-mail letter", "B-movie E-mail letter"),
+    ],
+)
+def test_the_end_of_a_name_is_not_a_class_of_its_own(given, read):
+    text = "".join(f"a\t{tag}\n" for tag in given.split())
+    assert parse_words(text, "").tags["general"] == read.split()

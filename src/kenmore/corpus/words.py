@@ -19,6 +19,7 @@ NO_TAG, UNKNOWN = "O", "?"
 COLUMNS = ("pos", "general", "specific", "concept")
 PLAIN = "general"  # The column of a file that does not name it.
 PREFIX = re.compile(r"^[BI]-(?=.)")
+_AS_BIO = {"B-": "B-", "I-": "I-", "S-": "B-", "E-": "I-", "U-": "B-", "L-": "I-"}
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "text")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "class", "ner")
 _HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(_TAG_HEADINGS, PLAIN)
@@ -30,7 +31,7 @@ _SWAPPED = re.compile(r"^(O$|[BI]-)"), "the tag comes first"
 
 @dataclass(frozen=True, repr=False)
 class Words:
-    """Words with their tags as they were written. A gap in `lines` ends a sentence."""
+    """Words with their tags, prefixes and all. A gap in `lines` ends a sentence."""
 
     words: list[str]
     lines: list[int]
@@ -93,7 +94,7 @@ def words_in(sentences: Iterable[Sentence]) -> Words:
     if not rows:
         raise DataError("There are no words. Give at least one sentence.")
     words, *tags = map(list, zip(*rows.values(), strict=True))
-    return Words(words, list(rows), {PLAIN: tags[0]} if tags else {})
+    return Words(words, list(rows), {PLAIN: _as_bio(tags[0])} if tags else {})
 
 
 def parse_words(text: str, name: str) -> Words:
@@ -126,8 +127,16 @@ def parse_words(text: str, name: str) -> Words:
     if 2 * len(suspects) > len(spelled):
         words.fail(suspects[0], f"{problem}. Give a word, then a tab and any tag.")
     for place, column in enumerate(columns, 1):
-        words.tags[column] = [_unquoted(row[place]) for row in rows.values()]
+        words.tags[column] = _as_bio([_unquoted(row[place]) for row in rows.values()])
     return words
+
+
+def _as_bio(tags: list[str]) -> list[str]:
+    """BIOES and BILOU tags as B- and I-. In any other column, "E-mail" is a name."""
+    prefixes = {tag[:2] for tag in set(tags) if tag != UNKNOWN and members(tag)}
+    if "B-" not in prefixes or not prefixes <= _AS_BIO.keys():
+        return tags
+    return [_AS_BIO.get(tag[:2], tag[:2]) + tag[2:] for tag in tags]
 
 
 def _problem(cells: list[str], tags: int) -> str:
