@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 from typer.testing import CliRunner
 
 import kenmore
-from kenmore.cli.tagger import app
+from kenmore.cli.cases import run_test
+from kenmore.cli.tagger import app, apply
 from kenmore.corpus.words import parse_words, read_words
 from kenmore.model.tagging import load_tagger, train_tagger
 
@@ -211,3 +214,16 @@ def test_a_spreadsheets_header_and_quotes_are_not_taken_for_words(header):
 def test_the_end_of_a_name_is_not_a_class_of_its_own(given, read):
     text = "".join(f"a\t{tag}\n" for tag in given.split())
     assert parse_words(text, "").tags["general"] == read.split()
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_escape_codes_go_down_a_pipe_but_not_to_a_terminal(
+    run, tmp_path, capsys, monkeypatch, terminal
+):
+    run("train words.tsv -o tagger")
+    (path := tmp_path / "new.tsv").write_text("\x1b[2Jred\tO\n")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    apply(tmp_path / "tagger", path)
+    run_test(path, path)
+    written = capsys.readouterr().out
+    assert (written.count("[2Jred\t"), written.count("\x1b")) == (2, 0 if terminal else 2)

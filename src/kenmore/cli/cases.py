@@ -1,6 +1,5 @@
 """The case engine's commands."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from kenmore.cli import options
-from kenmore.cli.terminal import show, tell
+from kenmore.cli.terminal import emit, show, tell
 
 app = typer.Typer(no_args_is_help=True, help="Use the case engine on files of symbolic cases.")
 
@@ -50,7 +49,7 @@ def run_test(
         f"with {method.weighting} weights."
     )
     if output == "-":
-        sys.stdout.write(lines)
+        emit(lines)
         tell(summary)
     else:
         with atomic(output) as draft:

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from kenmore.cli import options
-from kenmore.cli.terminal import tell, working
+from kenmore.cli.terminal import emit, tell, working
 from kenmore.errors import DataError
 
 app = typer.Typer(no_args_is_help=True, help="Learn to tag words from a few tagged sentences.")
@@ -68,7 +68,10 @@ def apply(
     tagger, given = load_tagger(model), read_words(words, encoding)
     with working("Tagging"):
         tagged = tagger.apply(given, only_unknown=only_unknown)
-    tagged.save(output)
+    if str(output) == "-":
+        emit(tagged.to_text())
+    else:
+        tagged.save(output)
     scores = {} if only_unknown else tagger.score(given, tagged)
     for name, score in scores.items():
         tell(

@@ -1,6 +1,7 @@
 """Writing to the terminal. Whatever comes from a user's file stays plain text."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -29,6 +30,11 @@ def one_line(text: object, style: str = "") -> Text:
 def show(*renderables: RenderableType) -> None:
     for renderable in renderables:
         out.print(renderable)
+
+
+def emit(text: str) -> None:
+    """Lines of data: as they are down a pipe, and with no escape codes on a terminal."""
+    sys.stdout.write(safe(text).plain if sys.stdout.isatty() else text)
 
 
 def tell(*messages: str) -> None:
