@@ -227,3 +227,12 @@ def test_escape_codes_go_down_a_pipe_but_not_to_a_terminal(
     run_test(path, path)
     written = capsys.readouterr().out
     assert (written.count("[2Jred\t"), written.count("\x1b")) == (2, 0 if terminal else 2)
+
+
+def test_a_token_file_is_not_saved_under_another_formats_name(tmp_path):
+    with pytest.raises(kenmore.OutputError, match="text with tabs"):
+        parse_words(NARROW, "").save(tmp_path / "tagged.xlsx")
+
+
+def test_words_that_are_all_unknown_get_no_score(tagger):
+    assert tagger.score([[("He", "?"), ("took", "?")]]) == {}

@@ -11,7 +11,7 @@ from typing import NoReturn, TypeAlias
 
 from kenmore.corpus.saving import atomic
 from kenmore.corpus.source import Source
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OutputError
 
 Sentence: TypeAlias = Sequence[str | Sequence[str]]
 
@@ -60,6 +60,8 @@ class Words:
         if str(path) == "-":
             sys.stdout.write(self.to_text())
             return
+        if Path(path).suffix.lower() in (".csv", ".xlsx", ".json", ".jsonl", ".gz"):
+            raise OutputError(f"{path}: a token file is text with tabs. End its name in .tsv.")
         with atomic(path) as draft:
             draft.write_text(self.to_text(), "utf-8", "replace", "\n")
 

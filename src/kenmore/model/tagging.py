@@ -95,7 +95,10 @@ class Tagger:
         """Each column's score against the right tags. `tagged` saves applying the tagger again."""
         truth = words_of(truth)
         tags = (tagged or self.apply(truth)).tags
-        return {name: _score(right, tags[name]) for name, right in self._comparable(truth).items()}
+        known = {
+            n: right for n, right in self._comparable(truth).items() if set(right) != {UNKNOWN}
+        }
+        return {name: _score(right, tags[name]) for name, right in known.items()}
 
     def lexicon(self, data: Any, *, least: int = 1, share: float = 0) -> list[dict[str, Any]]:
         """Tag documents, and list each definition that a word got often enough (5.5.3)."""
