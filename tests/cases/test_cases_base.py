@@ -109,3 +109,9 @@ def test_a_mistake_is_explained_and_changes_nothing(mistake, message):
     with pytest.raises(DataError, match=message):
         mistake(base)
     assert (len(base), base.ask({"a": 1}).solution) == (1, "x")
+
+
+def test_a_mask_removes_the_cases_that_it_marks():
+    base = base_of("a", "b", "c")
+    base.remove(base.solutions() == "c")
+    assert base.ids.tolist() == [0, 1]

@@ -69,7 +69,9 @@ class CaseBase:
         return self._append(columns, symbols, np.ones(count, bool))
 
     def remove(self, ids: int | Sequence[int] | Array) -> None:
-        """Forget one case or several."""
+        """Forget one case or several, by their ids or by a mask over all ids."""
+        if (mask := np.asarray(ids)).dtype == bool:
+            ids = np.flatnonzero(self.allowed(mask))
         self._alive[self._checked(ids)] = False
 
     def context(self, id: int) -> dict[str, Any]:
