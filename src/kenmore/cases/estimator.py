@@ -29,7 +29,7 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         nil: float = 0.5,
         partial: float = 0.5,
         distinct: bool = False,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.k = k
         self.weighting = weighting
@@ -50,12 +50,13 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.base_ = CaseBase(default=Feature(self.nil, self.partial))
         # An array's solutions are numbered in sorted order, which is that of `classes_`.
         self.base_.extend(cases, labels.astype(str) if labels.dtype == object else labels)
+        seed = self.random_state or 0
         self.solver_ = Method(
             self.k,
             weighting=self.weighting,
             scheme=self.scheme,
             distinct=self.distinct,
-            seed=self.random_state or 0,
+            seed=seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed,
         ).fit(self.base_)
         return self
 
@@ -79,9 +80,22 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not reset:
             check_is_fitted(self)
         if not (isinstance(table, list | tuple) and all(isinstance(r, Mapping) for r in table)):
+            if not (reset or hasattr(self, "n_features_in_")):
+                raise DataError(
+                    "The model was fitted on mappings. Give a list of them, not a table."
+                )
             rows = validate_data(self, table, reset=reset, dtype=object, ensure_all_finite=False)
             names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(rows.shape[1])])
             table = [dict(zip(names, row, strict=True)) for row in rows.tolist()]
+        elif reset:
+            for name in ("n_features_in_", "feature_names_in_"):  # From an earlier fit on a table.
+                self.__dict__.pop(name, None)
+        elif hasattr(self, "n_features_in_"):
+            if strange := {name for case in table for name in case} - {*self.base_.features}:
+                raise DataError(
+                    f"The fitted table has no column {min(strange, key=str)!r}. "
+                    f"Give a table, or mappings of {self.base_.features}."
+                )
         return [{n: None if _is_nan(v) else v for n, v in case.items()} for case in table]
 
     def __sklearn_tags__(self) -> Any:
