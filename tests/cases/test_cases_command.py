@@ -22,6 +22,7 @@ def run(tmp_path, monkeypatch):
         ("a 1,000 V\r\n\r\nb  2,000\tN\r\n", "b 3,000 N", "b 3,000 N N\n"),
         ("\ufeffa, x, V.\nb, y, N.\n", "b, z, N.\n", "b, z, N,N\n"),
         ("a b\tx\tV\nb\ty\tN\n", "a b\tz\tV\n", "a b\tz\tV\tV\n"),
+        ("\tx\tV\nb\ty\tN\n", "\tz\tV\n", "\tz\tV\tV\n"),
         (",,V\n", "a b c,,V\n", "a b c,,V,V\n"),
     ],
 )
