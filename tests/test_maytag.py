@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 from typer.testing import CliRunner
 
 import kenmore
-from kenmore.cli.tagger import app
+from kenmore.cli.cases import run_test
+from kenmore.cli.tagger import app, apply
 from kenmore.corpus.words import parse_words, read_words
 from kenmore.model.tagging import load_tagger, train_tagger
 
@@ -173,3 +176,63 @@ def test_a_file_from_a_spreadsheet_reads_alike(tmp_path):
     assert (words.words, words.tags) == (plain.words, plain.tags)
     assert words.sentences() == plain.sentences()
     assert parse_words('"a"\t"O"\n""""\t"O"', "").words == ["a", '"']
+
+
+def test_no_command_replaces_data(run, tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "old.csv").write_text(f"text\n{NEW}\n")
+    for output in ("notes/old.csv", "-"):
+        with pytest.raises(kenmore.DataError, match="would replace"):
+            run(f"train words.tsv -o {output}")
+    run("train words.tsv -o tagger")
+    with pytest.raises(kenmore.OutputError, match="also an input"):
+        run("lexicon tagger notes/old.csv -o notes/old.csv")
+
+
+def test_filling_in_unknown_words_keeps_the_columns_that_were_not_learned():
+    given = parse_words("word\tpos\ttag\ntook\tverb\tO\nquinine\tnoun\t?\n", "")
+    tagged = train_tagger(parse_words(NARROW, "")).apply(given, only_unknown=True)
+    assert tagged.tags == {"pos": ["verb", "noun"], "general": ["O", "B-drug"]}
+
+
+@pytest.mark.parametrize("header", ["Word\tNER", "Text\tLabel", "tokens\ttags"])
+def test_a_spreadsheets_header_and_quotes_are_not_taken_for_words(header):
+    cells = ["paid", '"5,000"', '""""', '","', '"', '""', '"so"']
+    words = parse_words("\n".join([header, *(f"{cell}\tO" for cell in cells)]), "")
+    assert words.words == ["paid", "5,000", '"', ",", '"', '""', '"so"']
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ("B-org E-org O S-org ?", "B-org I-org O B-org ?"),
+        ("B-org L-org U-org", "B-org I-org B-org"),
+        ("E-mail O U-boat", "E-mail O U-boat"),
+        ("B-movie E-mail letter", "B-movie E-mail letter"),
+    ],
+)
+def test_the_end_of_a_name_is_not_a_class_of_its_own(given, read):
+    text = "".join(f"a\t{tag}\n" for tag in given.split())
+    assert parse_words(text, "").tags["general"] == read.split()
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_escape_codes_go_down_a_pipe_but_not_to_a_terminal(
+    run, tmp_path, capsys, monkeypatch, terminal
+):
+    run("train words.tsv -o tagger")
+    (path := tmp_path / "new.tsv").write_text("\x1b[2Jred\tO\n")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    apply(tmp_path / "tagger", path)
+    run_test(path, path)
+    written = capsys.readouterr().out
+    assert (written.count("[2Jred\t"), written.count("\x1b")) == (2, 0 if terminal else 2)
+
+
+def test_a_token_file_is_not_saved_under_another_formats_name(tmp_path):
+    with pytest.raises(kenmore.OutputError, match="text with tabs"):
+        parse_words(NARROW, "").save(tmp_path / "tagged.xlsx")
+
+
+def test_words_that_are_all_unknown_get_no_score(tagger):
+    assert tagger.score([[("He", "?"), ("took", "?")]]) == {}

@@ -11,7 +11,7 @@ from typing import NoReturn, TypeAlias
 
 from kenmore.corpus.saving import atomic
 from kenmore.corpus.source import Source
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OutputError
 
 Sentence: TypeAlias = Sequence[str | Sequence[str]]
 
@@ -19,7 +19,11 @@ NO_TAG, UNKNOWN = "O", "?"
 COLUMNS = ("pos", "general", "specific", "concept")
 PLAIN = "general"  # The column of a file that does not name it.
 PREFIX = re.compile(r"^[BI]-(?=.)")
-_HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(("tag", "label", "class"), PLAIN)
+_AS_BIO = {"B-": "B-", "I-": "I-", "S-": "B-", "E-": "I-", "U-": "B-", "L-": "I-"}
+_WORD_HEADINGS = ("word", "words", "token", "tokens", "text")
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "class", "ner")
+_HEADINGS = {name: name for name in COLUMNS} | dict.fromkeys(_TAG_HEADINGS, PLAIN)
+_EXCEL_QUOTED = re.compile(r'"(?=.*[,"].*")(?:[^"]|"")+"')  # It quotes commas and quotes alone.
 # A file is misread if most of its words look like this.
 _JOINED = re.compile(r"\S[ ,;]+\S"), "this is more than one word"
 _SWAPPED = re.compile(r"^(O$|[BI]-)"), "the tag comes first"
@@ -27,7 +31,7 @@ _SWAPPED = re.compile(r"^(O$|[BI]-)"), "the tag comes first"
 
 @dataclass(frozen=True, repr=False)
 class Words:
-    """Words with their tags as they were written. A gap in `lines` ends a sentence."""
+    """Words with their tags, prefixes and all. A gap in `lines` ends a sentence."""
 
     words: list[str]
     lines: list[int]
@@ -56,6 +60,8 @@ class Words:
         if str(path) == "-":
             sys.stdout.write(self.to_text())
             return
+        if Path(path).suffix.lower() in (".csv", ".xlsx", ".json", ".jsonl", ".gz"):
+            raise OutputError(f"{path}: a token file is text with tabs. End its name in .tsv.")
         with atomic(path) as draft:
             draft.write_text(self.to_text(), "utf-8", "replace", "\n")
 
@@ -90,14 +96,14 @@ def words_in(sentences: Iterable[Sentence]) -> Words:
     if not rows:
         raise DataError("There are no words. Give at least one sentence.")
     words, *tags = map(list, zip(*rows.values(), strict=True))
-    return Words(words, list(rows), {PLAIN: tags[0]} if tags else {})
+    return Words(words, list(rows), {PLAIN: _as_bio(tags[0])} if tags else {})
 
 
 def parse_words(text: str, name: str) -> Words:
     lines = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     rows = {number: line.rstrip("\t ").split("\t") for number, line in lines if line.strip()}
     first = [_unquoted(cell).lower() for cell in next(iter(rows.values()), [""])]
-    headed = first[0] in ("word", "token") and any(cell in _HEADINGS for cell in first[1:])
+    headed = first[0] in _WORD_HEADINGS and any(cell in _HEADINGS for cell in first[1:])
     columns = [PLAIN] * any(len(row) > 1 for row in rows.values())
     if headed:
         del rows[number := next(iter(rows))]
@@ -111,7 +117,8 @@ def parse_words(text: str, name: str) -> Words:
         raise DataError(f"{name} has no words. Give one on each line.")
     quoted = all(_unquoted(row[0]) != row[0].strip() for row in rows.values())
     spelled = [
-        row[0].strip()[1:-1].replace('""', '"') if quoted else row[0] for row in rows.values()
+        _unquoted(word).replace('""', '"') if quoted or _EXCEL_QUOTED.fullmatch(word) else word
+        for word, *_ in rows.values()
     ]
     words = Words(spelled, list(rows), {}, name, headed)
     for place, row in enumerate(rows.values()):
@@ -122,8 +129,16 @@ def parse_words(text: str, name: str) -> Words:
     if 2 * len(suspects) > len(spelled):
         words.fail(suspects[0], f"{problem}. Give a word, then a tab and any tag.")
     for place, column in enumerate(columns, 1):
-        words.tags[column] = [_unquoted(row[place]) for row in rows.values()]
+        words.tags[column] = _as_bio([_unquoted(row[place]) for row in rows.values()])
     return words
+
+
+def _as_bio(tags: list[str]) -> list[str]:
+    """BIOES and BILOU tags as B- and I-. In any other column, "E-mail" is a name."""
+    prefixes = {tag[:2] for tag in set(tags) if tag != UNKNOWN and members(tag)}
+    if "B-" not in prefixes or not prefixes <= _AS_BIO.keys():
+        return tags
+    return [_AS_BIO.get(tag[:2], tag[:2]) + tag[2:] for tag in tags]
 
 
 def _problem(cells: list[str], tags: int) -> str:

@@ -70,6 +70,8 @@ class Tagger:
         tags = {name: taxonomies[name].decode(found[name], words.lines) for name in found}
         for name, old in written.items():
             tags[name] = [b if a == UNKNOWN else a for a, b in zip(old, tags[name], strict=True)]
+        if only_unknown and words.headed:  # Columns that the tagger never learned are kept too.
+            tags = words.tags | tags
         return replace(words, tags=tags)
 
     def explain(self, text: str) -> list[TaggedWord]:
@@ -93,7 +95,10 @@ class Tagger:
         """Each column's score against the right tags. `tagged` saves applying the tagger again."""
         truth = words_of(truth)
         tags = (tagged or self.apply(truth)).tags
-        return {name: _score(right, tags[name]) for name, right in self._comparable(truth).items()}
+        known = {
+            n: right for n, right in self._comparable(truth).items() if set(right) != {UNKNOWN}
+        }
+        return {name: _score(right, tags[name]) for name, right in known.items()}
 
     def lexicon(self, data: Any, *, least: int = 1, share: float = 0) -> list[dict[str, Any]]:
         """Tag documents, and list each definition that a word got often enough (5.5.3)."""
