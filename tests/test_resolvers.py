@@ -187,3 +187,19 @@ def test_a_task_sees_the_text_in_a_parse_as_it_did_when_taught():
     for who, solution in taught.items():
         parse = kenmore.parse(f"{who} saw her duck.", resolvers=[resolver])
         assert parse.sentences[0].tokens[3].tag == solution.lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("apposition", "We met Bob, the mayor, and Sue."),
+        ("attachment", "He ate pizza with a fork."),
+        ("whirlpool", "We met the son of the mayor who was kidnapped."),
+    ],
+)
+def test_the_latest_answer_taught_wins_on_its_own_sentence(name, text):
+    resolver = kenmore.bundled_resolver(name)
+    question = resolver.questions(text)[0]
+    for option in [*question.options] * 2:
+        resolver.teach(text, question.start, option)
+        assert resolver.questions(text)[0].guess == option

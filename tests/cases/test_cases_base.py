@@ -115,3 +115,8 @@ def test_a_mask_removes_the_cases_that_it_marks():
     base = base_of("a", "b", "c")
     base.remove(base.solutions() == "c")
     assert base.ids.tolist() == [0, 1]
+
+
+def test_weights_that_name_no_feature_are_refused():
+    with pytest.raises(DataError, match=r"Choose from \['a'\]"):
+        base_of("x").ask({"a": 1}, weights={"A": 1})

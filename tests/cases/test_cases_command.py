@@ -50,3 +50,8 @@ def test_without_a_file_the_lines_alone_go_to_standard_output(run):
 def test_a_bad_file_is_explained(run, train, test, options, message):
     with pytest.raises(KenmoreError, match=message):
         run(train, test, *options)
+
+
+def test_a_line_of_unknown_class_is_classified_but_not_scored(run):
+    assert "Accuracy 1.0000 (1 of 1)" in run("a V\nb N\n", "a V\nb ?\n", "-o", "out").stdout
+    assert "Accuracy" not in run("a V\nb N\n", "b ?\n", "-o", "out").stdout

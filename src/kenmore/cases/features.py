@@ -141,6 +141,8 @@ def weight_rows(weights: Weights, features: Sequence[str], queries: int) -> Arra
     if weights is None:
         return np.ones((1, len(features)))
     if isinstance(weights, Mapping):
+        if weights and features and weights.keys().isdisjoint(features):
+            raise DataError(f"The weights name no feature. Choose from {list(features)}.")
         columns = np.broadcast_arrays(0.0, *(weights.get(name, 0.0) for name in features))
         weights = np.column_stack(columns)[:, 1:]
     rows = np.ascontiguousarray(np.atleast_2d(weights), np.float64)

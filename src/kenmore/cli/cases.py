@@ -44,10 +44,9 @@ def run_test(
     method = Method(k, weighting=first, scheme=vote, distinct=distinct)
     method, outcome = solve_cases(known, asked, method, choose=weighting == "auto")
     lines = asked.annotated(outcome.predictions)
-    summary = (
-        f"Accuracy {outcome.accuracy:.4f} ({outcome.correct.sum()} of {len(outcome.ids)}), "
-        f"with {method.weighting} weights."
-    )
+    scored = outcome.correct[(asked.classes() != "?") | ("?" in known.classes())]
+    accuracy = len(scored) and f"Accuracy {scored.mean():.4f} ({scored.sum()} of {len(scored)})"
+    summary = f"{accuracy or 'Classified'}, with {method.weighting} weights."
     if output == "-":
         emit(lines)
         tell(summary)

@@ -100,4 +100,4 @@ def lexicon(
         entries = tagger.lexicon(documents, least=least, share=share)
     rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
     write(output or "-", rows, record=dict, cells=lambda entry: [entry])
-    tell(*documents.notes)
+    tell(*documents.notes, f"Definitions listed: {len(entries):,}.")

@@ -17,6 +17,7 @@ from kenmore.resolvers.scene import Scene
 # The bundled case bases are asked where the network's second choice had at least these odds. From
 # there up they were right more often than it was, on development data.
 DOUBT = 0.2
+_MOST_COPIES = 50  # Of a taught case. It is more than any bundled task has neighbours.
 
 
 class Solved(NamedTuple):
@@ -102,7 +103,7 @@ class Resolver:
         ]
 
     def teach(self, text: str, start: int, solution: Hashable) -> None:
-        """Answer the question at an offset of a text. The next guess takes it into account."""
+        """Answer the question at an offset of a text. The case is stored until it wins there."""
         scene = Scene.of([text])
         tokens = self.task.arises(scene)
         starts = scene.batch.tokens["start"][tokens].tolist()
@@ -111,7 +112,10 @@ class Resolver:
         token = int(tokens[starts.index(start)])
         if solution not in (options := self.task.options(scene, token)):
             raise DataError(f"{solution!r} is not an option there. Choose from {list(options)}.")
-        self.learn(scene, np.array([token]), [solution])
+        for _ in range(_MOST_COPIES):
+            self.learn(scene, np.array([token]), [solution])
+            if self.guesses(scene, np.array([token])).get(token) == solution:
+                break
 
     def learn(self, scene: Scene, tokens: Array, solutions: Sequence[Hashable]) -> None:
         for index, places in _groups(self.task.index(scene, tokens)):
