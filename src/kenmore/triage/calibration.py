@@ -10,7 +10,7 @@ from kenmore.triage.curves import Curve, lower_bound
 from kenmore.triage.policy import Policy, Verdicts, is_right, sigmoid
 
 RISK = 0.025  # That true precision lies below the bound that the accept band must clear.
-SPARE = 0.4  # The share of the allowed errors that is kept back for the luck of the next batch.
+SPARE = 3 / 8  # The share of the allowed errors that is kept back for the luck of the next batch.
 MOST_LOST = 0.05  # The share of relevant documents that the reject band may hold.
 
 
