@@ -17,8 +17,9 @@ from benchmarks.common import TRIAGE_SETS, labels, print_heading, print_row, tex
 # Each runs in a process of its own, so that no run reuses what an earlier one looked up.
 PARSE = """
 import json, sys, time, kenmore
-texts, domain = json.load(sys.stdin), sys.argv[1]
-kenmore.parse("On 5 May, Ann paid $2 in Lima.", domain=domain).to_json()
+(earlier, texts), domain = json.load(sys.stdin), sys.argv[1]
+for parse in kenmore.parse(earlier, domain=domain):
+    parse.to_json()
 start = time.perf_counter()
 for parse in kenmore.parse(texts, domain=domain):
     parse.to_json()
@@ -70,14 +71,18 @@ def time_filter(data, name):
 def time_parser(data, name, python):
     documents = texts(common.load(data, name, "test"))[:600]
     domain = "terrorism" if name == "muc4" else "joint-ventures"
-    given = {"input": json.dumps(documents), "text": True}
-    ours = min(
-        float(subprocess.check_output([sys.executable, "-c", PARSE, domain], **given))
-        for _ in range(3)
-    )
-    theirs = float(subprocess.check_output([python, "-c", SPACY], **given))
-    rates = (f"{words(documents) / taken:,.0f}" for taken in (theirs, ours))
-    print_row(name, *rates, f"{theirs / ours:.0f}×")
+
+    def run(command, given):
+        return float(subprocess.check_output(command, input=json.dumps(given), text=True))
+
+    theirs = run([python, "-c", SPACY], documents)
+    cells = [name, f"{words(documents) / theirs:,.0f}"]
+    # After one sentence, the case bases have yet to be loaded.
+    for earlier in texts(common.load(data, name, "train"))[:600], ["On 5 May, Ann paid $2."]:
+        command = [sys.executable, "-c", PARSE, domain]
+        ours = min(run(command, [earlier, documents]) for _ in range(3))
+        cells += [f"{words(documents) / ours:,.0f}", f"{theirs / ours:.0f}×"]
+    print_row(*cells)
 
 
 def time_commands(data):
@@ -110,7 +115,7 @@ def main():
         for name in TRIAGE_SETS:
             time_filter(options.data, name)
         if options.spacy:
-            print_heading("Set", "spaCy", "parse", "Ratio")
+            print_heading("Set", "spaCy", "parse, warm", "Ratio", "After one sentence", "Ratio")
             for name in TRIAGE_SETS:
                 time_parser(options.data, name, options.spacy)
 

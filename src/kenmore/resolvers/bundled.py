@@ -1,5 +1,6 @@
 """The case bases that ship, learned from the treebanks."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
@@ -8,10 +9,11 @@ import numpy as np
 from kenmore.english.lexicon import DATA
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
+from kenmore.kernel.hashing import key_of
 from kenmore.resolvers.apposition import Apposition
 from kenmore.resolvers.attachment import Attachment, resolver_of
 from kenmore.resolvers.scene import Scene
-from kenmore.resolvers.task import Resolver, Task
+from kenmore.resolvers.task import Resolver, Task, groups
 from kenmore.resolvers.whirlpool.candidates import Whirlpool
 
 TASKS: dict[str, Callable[[], Task]] = {
@@ -26,13 +28,28 @@ def bundled_resolver(name: str) -> Resolver:
     if name not in TASKS:
         raise DataError(f'There is no resolver "{name}". Choose from {", ".join(TASKS)}.')
     if name == "attachment":  # Its cases are stored as words, whose vectors would be large.
-        lines = (DATA / "attachment.tsv").read_text("utf-8").splitlines()
-        return resolver_of([line.split("\t") for line in lines])
+        return resolver_of([row for rows in _quadruples().values() for row in rows])
     with np.load(DATA / f"{name}.npz") as stored:
         return Resolver.from_arrays(TASKS[name](), stored)
 
 
-_shared = cache(bundled_resolver)
+@cache
+def _quadruples() -> dict[str, list[list[str]]]:
+    """By preposition."""
+    grouped = defaultdict(list)
+    for line in (DATA / "attachment.tsv").read_text("utf-8").splitlines():
+        row = line.split("\t")
+        grouped[row[2]].append(row)
+    return dict(grouped)
+
+
+@cache
+def _shared(name: str, index: int) -> Resolver:
+    """One that can answer at an index. A domain needs the cases of only a few prepositions."""
+    if name != "attachment":
+        return bundled_resolver(name)
+    rows = [rows for word, rows in _quadruples().items() if key_of(word) == index]
+    return resolver_of(rows[0]) if rows else Resolver(Attachment())
 
 
 class Bundled:
@@ -44,6 +61,7 @@ class Bundled:
             if task is Attachment and not scene.domain.definitions.nodes:
                 continue
             tokens = task().arises(scene)
-            if len(tokens := tokens[task().matters(scene, tokens)]):
-                changed.append(_shared(name).answer(scene, answers, tokens))
+            tokens = tokens[task().matters(scene, tokens)]
+            for index, places in groups(task().index(scene, tokens)):
+                changed.append(_shared(name, index).answer(scene, answers, tokens[places]))
         return np.concatenate(changed)

@@ -118,7 +118,7 @@ class Resolver:
                 break
 
     def learn(self, scene: Scene, tokens: Array, solutions: Sequence[Hashable]) -> None:
-        for index, places in _groups(self.task.index(scene, tokens)):
+        for index, places in groups(self.task.index(scene, tokens)):
             base = self.bases.setdefault(index, CaseBase(default=self.task.credits))
             self.task.learn(base, scene, tokens[places], [solutions[p] for p in places])
 
@@ -152,7 +152,7 @@ class Resolver:
         return cls(task, {index: CaseBase.from_arrays(part) for index, part in parts.items()})
 
     def _solve(self, scene: Scene, tokens: Array) -> Iterator[tuple[Array, CaseBase, Solved]]:
-        for index, places in _groups(self.task.index(scene, tokens)):
+        for index, places in groups(self.task.index(scene, tokens)):
             if base := self.bases.get(index):
                 yield tokens[places], base, self.task.solve(base, scene, tokens[places])
 
@@ -162,5 +162,5 @@ def sharpened(found: Neighbours) -> Neighbours:
     return replace(found, similarities=np.exp(found.similarities))
 
 
-def _groups(indices: Array) -> Iterator[tuple[int, Array]]:
+def groups(indices: Array) -> Iterator[tuple[int, Array]]:
     return ((index, np.flatnonzero(indices == index)) for index in np.unique(indices).tolist())
