@@ -4,13 +4,13 @@ import gzip
 import re
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import common
 from benchmarks.common import print_heading, print_row
+from benchmarks.speed import seconds
 from kenmore.cases import CaseBase, Method
 from kenmore.model.cases import read_cases
 
@@ -53,12 +53,6 @@ def timbl_neighbours(folder, k, weighting):
     return found
 
 
-def seconds(action):
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
 def compare(name, folder, k, weighting):
     train, test = read_cases(folder / "train"), read_cases(folder / "test")
     base = CaseBase()
@@ -73,7 +67,7 @@ def compare(name, folder, k, weighting):
     )
     peer = timbl(folder, k, weighting)
     rates = [
-        len(cases) / np.median([seconds(lambda q=queries: solver.solve(q)) for _ in range(15)])
+        len(cases) / np.median([seconds(lambda q=queries: solver.solve(q), 1) for _ in range(15)])
         for queries in (columns, cases)
     ]
     figures = (f"{rate:,.0f} ({rate / peer:,.0f}×)" for rate in rates)
@@ -87,7 +81,8 @@ def add_and_ask(size, rounds=1000):
     base.extend(cases[:size], rows[:size, -1])
     base.ask(cases[0])
     times = [
-        seconds(lambda case=case: (base.add(case, 0), base.ask(case, 10))) for case in cases[size:]
+        seconds(lambda case=case: (base.add(case, 0), base.ask(case, 10)), 1)
+        for case in cases[size:]
     ]
     print_heading("Cases", "Add and ask at k=10, median", "99th percentile")
     print_row(f"{size:,}", *(f"{1000 * t:.2f} ms" for t in np.percentile(times, [50, 99])))

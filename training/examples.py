@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kenmore.english.batch import Batch, read_batch
+from kenmore.english.batch import read_batch
 from kenmore.english.sentences import LONGEST
 from kenmore.kernel.compiler import NONE, Array
 from training import conversion, sources
@@ -44,10 +44,6 @@ class Examples:
         with np.load(path) as stored:
             texts = stored["texts"].tobytes().decode().split("\n")
             return cls(texts, stored["bounds"], stored["targets"])
-
-
-def token_bounds(batch: Batch) -> Array:
-    return np.searchsorted(batch.tokens["start"], batch.origins)
 
 
 def _spans(text: str) -> tuple[Array, Array]:

@@ -45,8 +45,10 @@ def run_test(
     method, outcome = solve_cases(known, asked, method, choose=weighting == "auto")
     lines = asked.annotated(outcome.predictions)
     scored = outcome.correct[(asked.classes() != "?") | ("?" in known.classes())]
-    accuracy = len(scored) and f"Accuracy {scored.mean():.4f} ({scored.sum()} of {len(scored)})"
-    summary = f"{accuracy or 'Classified'}, with {method.weighting} weights."
+    result = "Classified"
+    if len(scored):
+        result = f"Accuracy {scored.mean():.4f} ({scored.sum()} of {len(scored)})"
+    summary = f"{result}, with {method.weighting} weights."
     if output == "-":
         emit(lines)
         tell(summary)

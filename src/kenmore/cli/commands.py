@@ -78,14 +78,13 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Learn a filter from labelled documents."""
-    from kenmore.model.inputs import FILE_NAME
+    from kenmore.model.inputs import check_model_name
 
     fixed = dict(map(_threshold, threshold or ()))
     corpus = _read(
         data, output, text, id, encoding, domain=domain, label=label or (), labelled=True
     )
-    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
-        raise DataError(f"A model would replace {output}. Use a name such as news.kenmore.")
+    check_model_name(output, "model", "news.kenmore")
     with working("Training") as advance:
         model = kenmore.train(
             corpus,

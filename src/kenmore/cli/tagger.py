@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from kenmore.cli import options
 from kenmore.cli.terminal import emit, tell, working
-from kenmore.errors import DataError
 
 app = typer.Typer(no_args_is_help=True, help="Learn to tag words from a few tagged sentences.")
 
@@ -35,12 +34,11 @@ def train(
     from kenmore.circus.domains.domain import files_of
     from kenmore.corpus import check_output
     from kenmore.corpus.words import read_words
-    from kenmore.model.inputs import FILE_NAME
+    from kenmore.model.inputs import check_model_name
     from kenmore.model.tagging import train_tagger
 
     check_output(output, [words, *files_of(dictionary)])
-    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
-        raise DataError(f"A tagger would replace {output}. Use a name such as words.tagger.")
+    check_model_name(output, "tagger", "words.tagger")
     with working("Training"):
         tagger = train_tagger(read_words(words, encoding), setting=setting, dictionary=dictionary)
     tagger.save(output)
