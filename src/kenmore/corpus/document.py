@@ -1,8 +1,8 @@
 """What every input becomes, whatever its format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Label = str | int | float | bool
 
@@ -14,6 +14,20 @@ class Columns:
     text: tuple[str, ...]
     labels: tuple[str, ...] = ()
     id: str | None = None
+
+
+class Mention(NamedTuple):
+    """One way to write an answer. `start` is its offset, if the user pointed at the text."""
+
+    text: str
+    start: int | None = None
+
+
+class Answer(NamedTuple):
+    """An event that the user wants found. A role lists things, and a thing its mentions."""
+
+    type: str
+    roles: Mapping[str, Sequence[Sequence[Mention]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +44,5 @@ class Document:
     """Where to look when something is wrong, such as "news.csv, row 214"."""
     columns: Columns | None = None
     """Which fields gave the text, labels and id. None if the input was not a table."""
+    answers: tuple[Answer, ...] | None = None
+    """None if the document is unannotated; empty if it is known to report no event."""

@@ -1,0 +1,1 @@
+"""From answers to an extractor, and from documents to events."""
