@@ -23,11 +23,25 @@ class Mention(NamedTuple):
     start: int | None = None
 
 
+class Fill(NamedTuple):
+    """One line of a template's slot. An answer key may give alternatives for either part."""
+
+    values: tuple[str, ...]
+    referents: tuple[str, ...] = ()  # The thing, in another slot, that this is said of.
+    quoted: bool = False  # Whether the values are words of the text.
+    optional: bool = False
+
+
+Slots = Mapping[str, Sequence[Fill] | None]
+"""A filled template. A slot that does not apply to its event is None."""
+
+
 class Answer(NamedTuple):
     """An event that the user wants found. A role lists things, and a thing its mentions."""
 
     type: str
     roles: Mapping[str, Sequence[Sequence[Mention]]]
+    template: Slots | None = None  # The whole answer key, if it came from one.
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from kenmore.corpus.columns import Sample, describe
 from kenmore.corpus.corpus import Corpus
-from kenmore.corpus.document import Columns, Document
+from kenmore.corpus.document import Answer, Columns, Document
 from kenmore.corpus.formats import delimited, excel, jsonlines, memory, muc, parquet, plaintext
 from kenmore.corpus.formats.table import Table
 from kenmore.corpus.labels import labels_of
@@ -89,7 +89,7 @@ class _Reader:
         self.inputs_by_reading: dict[str, list[str]] = {}
         self.muc_texts: list[Source] = []
         self.muc_keys: list[Source] = []
-        self.muc_labels: dict[str, int] = {}
+        self.muc_answers: dict[str, tuple[Answer, ...]] = {}
 
     def add_items(self, data: Iterable[Any]) -> None:
         items = iter(data)
@@ -130,7 +130,7 @@ class _Reader:
         if self.labelled and self.muc_texts and not self.muc_keys:
             raise DataError(f"{self.muc_texts[0].name} has no labels. Give its MUC key file too.")
         if self.labelled:
-            self.muc_labels.update(muc.relevance(self.muc_keys))
+            self.muc_answers.update(muc.answers(self.muc_keys))
         self.corpus.notes[:0] = [
             f"{name}{f' and {len(others)} more' if others else ''}: {reading}."
             for reading, (name, *others) in self.inputs_by_reading.items()
@@ -178,11 +178,11 @@ class _Reader:
         if muc.is_keys(head):
             self.muc_keys.append(source)
             self._tell(
-                source.name, "labels from MUC keys" if self.labelled else "MUC keys, not used"
+                source.name, "answers from MUC keys" if self.labelled else "MUC keys, not used"
             )
         elif muc.is_texts(head):
             self.muc_texts.append(source)
-            self.corpus.add(lambda: muc.documents(source, self.muc_labels, self.corpus.note))
+            self.corpus.add(lambda: muc.documents(source, self.muc_answers, self.corpus.note))
             self._tell(source.name, "MUC texts")
         else:
             return False
