@@ -32,6 +32,7 @@ WORD = np.dtype(
         ("key", np.uint64),
         ("token", np.int32),  # Its first occurrence in the batch.
         ("entry", np.int32),
+        ("initial", np.uint32),  # Its first character, folded.
         ("ending", np.uint16),  # A hash of its last three letters.
         ("piece_count", np.uint16),
         ("pieces", np.uint16, MOST_PIECES),
@@ -78,6 +79,7 @@ def look_up(known: Lexicon, codes: Array, tokens: Array, words: Array) -> None:
         token = tokens[word.token]
         end = token.end - token.abbreviated
         word.entry = find(known.entry_table, word.key)
+        word.initial = character_at(known.characters, codes, token.start).folded
         ending = SEED
         for position in range(max(token.start, end - 3), end):
             ending = extend(ending, character_at(known.characters, codes, position).folded)

@@ -1,0 +1,1 @@
+"""Which noun phrases of a document are mentions of one thing."""

@@ -1,0 +1,139 @@
+"""Join the mentions that a sentence itself equates: by apposition, brackets, "is" or "known as"."""
+
+from kenmore.circus.phrases import (
+    Place,
+    Relation,
+    Status,
+    governs,
+    has_leader,
+    has_preposition,
+)
+from kenmore.english.tags import Tag
+from kenmore.english.tokens import Shape, among, keys_of
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.hashing import key_of
+from kenmore.resolvers.coreference.mentions import OF, Form, Text, traits_at
+from kenmore.resolvers.coreference.partition import entity_of, join, join_unless_both_named
+from kenmore.resolvers.coreference.words import Sort
+
+_OPENERS, _CLOSERS = keys_of("( ["), keys_of(") ]")
+_NAMING = keys_of("known called named dubbed nicknamed renamed identified")
+_BE, _AS = key_of("be"), key_of("as")
+
+
+@compiled
+def join_constructions(text: Text, mentions: Array) -> None:
+    for index, mention in enumerate(mentions):
+        if mention.phrase == NONE or mention.form == Form.PRONOUN:
+            continue
+        phrase = text.phrases[mention.phrase]
+        if _is_bracketed(text, mention) and index > mention.opening:
+            _join_abbreviation(text, mentions, index)
+        elif phrase.governor == NONE or governs(phrase, Relation.CONJUNCT):
+            continue
+        elif phrase.relation == Relation.APPOSITIVE and has_leader(text.phrases, mention.phrase):
+            _join_appositive(text, mentions, _mention(text, as_int(phrase.governor)), index)
+        elif text.phrases[phrase.governor].status == Status.ASSERTED:
+            _join_complement(text, mentions, text.phrases[phrase.governor], index)
+
+
+@inlined
+def _mention(text: Text, phrase: int) -> int:
+    return NONE if phrase == NONE else as_int(text.mention_of[phrase])
+
+
+@inlined
+def _is_bracketed(text: Text, mention: Record) -> bool:
+    """Whether a mention is one word with capitals, alone in brackets."""
+    if mention.stop - mention.start > 1 or not 0 < mention.start < len(text.tokens) - 1:
+        return False
+    before, after = text.tokens[mention.start - 1].key, text.tokens[mention.stop].key
+    capitals = text.tokens[mention.start].shape_ >= Shape.UPPER
+    return bool(capitals and among(before, _OPENERS) and among(after, _CLOSERS))
+
+
+@compiled
+def _join_abbreviation(text: Text, mentions: Array, index: int) -> None:
+    """An acronym from another language has other letters, so an organisation's needs no match."""
+    short, full = mentions[index], index - 1
+    last = mentions[full]
+    if last.stop != short.start - 1 or last.phrase == NONE:
+        return
+    # "Syndrome of inappropriate secretion (SIS)" starts in the phrase before.
+    holder = text.phrases[last.phrase]
+    if holder.preposition_key and text.tokens[holder.first].key == OF and full > short.opening:
+        before = mentions[full - 1]
+        if before.stop == holder.first and not _shares_initial(text, short, last):
+            full -= _shares_initial(text, short, before)
+    organisation = last.form == Form.NAME and last.sort == Sort.GROUP
+    word = traits_at(text, short.start)
+    foreign = organisation and not (word.proper and word.sort == Sort.PLACE)
+    if foreign or _shares_initial(text, short, mentions[full]):
+        if not (mentions[full].sort == Sort.PERSON and mentions[full].form == Form.NAME):
+            join(mentions, full, index)
+            mentions[full].form = Form.NAME
+
+
+@inlined
+def _shares_initial(text: Text, short: Record, full: Record) -> bool:
+    initial, shared = text.words[text.tokens[short.start].word].initial, False
+    for token in text.tokens[full.start : full.stop]:
+        shared |= text.words[token.word].initial == initial
+    return shared
+
+
+@compiled
+def _join_appositive(text: Text, mentions: Array, host: int, index: int) -> None:
+    if host == NONE:
+        return
+    phrase = text.phrases[mentions[host].phrase]
+    if not _can_equate(mentions, host, index) and text.tokens[phrase.first].key == OF:
+        host = _mention(text, as_int(phrase.governor))  # "Acme of Ohio, a maker of tools"
+    if host != NONE and _can_equate(mentions, host, index):
+        _equate(mentions, host, index)
+
+
+@compiled
+def _join_complement(text: Text, mentions: Array, verb: Record, index: int) -> None:
+    phrase = text.phrases[mentions[index].phrase]
+    host = _mention(text, as_int(verb.subject))
+    if host == NONE or host >= index:
+        return
+    if verb.lemma_key == _BE:
+        stated = phrase.relation == Relation.PREDICATE and not has_preposition(phrase)
+        known = entity_of(mentions, host)
+        particular = known.named or known.sort == Sort.PERSON or mentions[index].form == Form.NAME
+        if stated and particular and _can_equate(mentions, host, index):
+            if not governs(text.phrases[verb.subject], Relation.CONJUNCT):
+                _equate(mentions, host, index)
+    elif among(text.tokens[verb.head].key, _NAMING) and _is_passive(verb):
+        direct = not has_preposition(phrase) or text.tokens[phrase.first].key == _AS
+        if direct and mentions[index].form == Form.NAME and not mentions[host].plural:
+            join(mentions, host, index)
+
+
+@inlined
+def _is_passive(verb: Record) -> bool:
+    reduced = verb.relation == Relation.REDUCED and verb.tag == Tag.PARTICIPLE
+    return bool(verb.kind == Place.PASSIVE or reduced)
+
+
+@inlined
+def _can_equate(mentions: Array, one: int, other: int) -> bool:
+    """A description's sort is only that of its noun's commonest sense, so few are ruled out."""
+    name, description = (one, other) if mentions[one].form == Form.NAME else (other, one)
+    sort, said = entity_of(mentions, name).sort, mentions[description].sort
+    if mentions[one].plural != mentions[other].plural:
+        return False
+    if mentions[name].form != Form.NAME:
+        return bool(sort == said and mentions[other].form != Form.BARE)
+    if sort == Sort.PLACE:
+        return bool(said == Sort.PLACE or said == Sort.THING)
+    return bool(sort != Sort.PERSON or said == Sort.PERSON or said == Sort.THING)
+
+
+@inlined
+def _equate(mentions: Array, one: int, other: int) -> None:
+    if mentions[other].form == Form.NAME:
+        one, other = other, one
+    join_unless_both_named(mentions, one, other)
