@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from kenmore.english.lexicon import DATA
-from training import cases, examples, lexicon, places, student, teacher, vectors
+from training import cases, coreference, examples, lexicon, places, student, teacher, vectors
 
 # Both have BERT's uncased word pieces.
 TEACHER = "intfloat/e5-small-v2"
@@ -35,6 +35,7 @@ def main() -> None:
         student.train(embeddings.detach().numpy(), gold, silver).export(DATA / "analyzer.npz")
     if "cases" in options.steps:
         cases.build(options.data)
+        coreference.build(options.data)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,16 @@ class Word:
         return self.relation.split(":")[0]
 
 
+@dataclass
+class Span:
+    """A mention of an entity. `head` is the offset of its head word."""
+
+    start: int
+    end: int
+    head: int
+    entity: str
+
+
 def lines(path: Path) -> Iterator[str]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         yield from file
@@ -44,17 +54,51 @@ def _blocks(path: Path) -> list[list[str]]:
     return [block.split("\n") for block in "".join(lines(path)).strip().split("\n\n")]
 
 
+def _sentence(block: list[str]) -> tuple[str, list[Word]]:
+    text = next(line.removeprefix("# text = ") for line in block if line.startswith("# text ="))
+    words, position = [], 0
+    for cells in (line.split("\t") for line in block):
+        if cells[0].isdigit():
+            start = text.find(cells[1], position)
+            position = start + len(cells[1]) if start >= 0 else position
+            words.append(Word(start, *cells[1:6], int(cells[6]) - 1, *cells[7:10]))
+    return text, words
+
+
 def treebank(path: Path) -> Iterator[tuple[str, list[Word]]]:
-    for block in _blocks(path):
-        text = next(line.removeprefix("# text = ") for line in block if line.startswith("# text ="))
-        words, position = [], 0
-        for cells in (line.split("\t") for line in block):
-            if cells[0].isdigit():
-                start = text.find(cells[1], position)
-                position = start + len(cells[1]) if start >= 0 else position
-                words.append(Word(start, *cells[1:6], int(cells[6]) - 1, *cells[7:10]))
+    for text, words in map(_sentence, _blocks(path)):
         if all(word.start >= 0 for word in words):
             yield text, words
+
+
+def entities(path: Path) -> Iterator[tuple[str, list[Span]]]:
+    """Each document of GUM as running text, with its mentions."""
+    document, spans = "", []
+    for block in _blocks(path):
+        if document and block[0].startswith("# newdoc"):
+            yield document, spans
+            document, spans = "", []
+        text, words = _sentence(block)
+        document += "\n\n" if "# newpar" in block else " "
+        if all(word.start >= 0 for word in words):
+            spans += _spans(words, len(document))
+        document += text
+    yield document, spans
+
+
+def _spans(words: list[Word], origin: int) -> Iterator[Span]:
+    """Read brackets such as Entity=(3-person(4-place), which opens two and closes the second."""
+    opened = []
+    for last, word in enumerate(words):
+        brackets = "".join(re.findall(r"(?:^|\|)Entity=([^|]*)", word.notes))
+        for opens, entity, closes in re.findall(r"(\(?)(\d+)[^()]*(\)?)", brackets):
+            if opens:
+                opened.append(last)
+            if closes and opened:
+                first = opened.pop()
+                head = next(w for w in words[first : last + 1] if not first <= w.head <= last)
+                offsets = words[first].start, word.start + len(word.form), head.start
+                yield Span(*(origin + offset for offset in offsets), entity)
 
 
 def documents(data: Path, split: str) -> dict[str, str]:

@@ -12,11 +12,11 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.coreference.mentions import OF, Form, Text, traits_at
+from kenmore.resolvers.coreference.mentions import CLOSERS, OF, OPENERS, Form, Text, traits_at
 from kenmore.resolvers.coreference.partition import entity_of, join, join_unless_both_named
 from kenmore.resolvers.coreference.words import Sort
 
-_OPENERS, _CLOSERS = keys_of("( ["), keys_of(") ]")
+_HEADINGS = keys_of(": ]")
 _NAMING = keys_of("known called named dubbed nicknamed renamed identified")
 _BE, _AS = key_of("be"), key_of("as")
 
@@ -27,11 +27,16 @@ def join_constructions(text: Text, mentions: Array) -> None:
         if mention.phrase == NONE or mention.form == Form.PRONOUN:
             continue
         phrase = text.phrases[mention.phrase]
-        if _is_bracketed(text, mention) and index > mention.opening:
-            _join_abbreviation(text, mentions, index)
-        elif phrase.governor == NONE or governs(phrase, Relation.CONJUNCT):
+        if index > mention.opening and _glosses(text, mention, mentions[index - 1]):
+            if _is_acronym(text, mention):
+                _join_acronym(text, mentions, index, _glossed(text, mentions, index))
+                continue
+            if _is_acronym(text, mentions[index - 1]):
+                _join_acronym(text, mentions, index - 1, index)
+                continue
+        if phrase.governor == NONE or governs(phrase, Relation.CONJUNCT):
             continue
-        elif phrase.relation == Relation.APPOSITIVE and has_leader(text.phrases, mention.phrase):
+        if phrase.relation == Relation.APPOSITIVE and has_leader(text.phrases, mention.phrase):
             _join_appositive(text, mentions, _mention(text, as_int(phrase.governor)), index)
         elif text.phrases[phrase.governor].status == Status.ASSERTED:
             _join_complement(text, mentions, text.phrases[phrase.governor], index)
@@ -43,35 +48,42 @@ def _mention(text: Text, phrase: int) -> int:
 
 
 @inlined
-def _is_bracketed(text: Text, mention: Record) -> bool:
-    """Whether a mention is one word with capitals, alone in brackets."""
-    if mention.stop - mention.start > 1 or not 0 < mention.start < len(text.tokens) - 1:
+def _glosses(text: Text, mention: Record, last: Record) -> bool:
+    """Whether a mention stands alone in brackets, straight after another."""
+    if last.stop != mention.start - 1 or mention.stop == len(text.tokens):
         return False
-    before, after = text.tokens[mention.start - 1].key, text.tokens[mention.stop].key
+    before, after = text.tokens[last.stop].key, text.tokens[mention.stop].key
+    return among(before, OPENERS) and among(after, CLOSERS)
+
+
+@inlined
+def _is_acronym(text: Text, mention: Record) -> bool:
     capitals = text.tokens[mention.start].shape_ >= Shape.UPPER
-    return bool(capitals and among(before, _OPENERS) and among(after, _CLOSERS))
+    return bool(capitals and mention.stop - mention.start == 1)
+
+
+@inlined
+def _glossed(text: Text, mentions: Array, index: int) -> int:
+    """What an acronym follows. "Loss of vision (LV)" starts a phrase earlier."""
+    short, last = mentions[index], mentions[index - 1]
+    if index - 1 == short.opening or _shares_initial(text, short, last):
+        return index - 1
+    before = mentions[index - 2]
+    joined = before.stop < last.start and text.tokens[before.stop].key == OF
+    return index - 1 - (joined and _shares_initial(text, short, before))
 
 
 @compiled
-def _join_abbreviation(text: Text, mentions: Array, index: int) -> None:
-    """An acronym from another language has other letters, so an organisation's needs no match."""
-    short, full = mentions[index], index - 1
-    last = mentions[full]
-    if last.stop != short.start - 1 or last.phrase == NONE:
+def _join_acronym(text: Text, mentions: Array, short: int, full: int) -> None:
+    """An organisation's acronym may come from another language, so its letters need not match."""
+    name, word = mentions[full], traits_at(text, mentions[short].start)
+    if name.form == Form.NAME and name.sort == Sort.PERSON:
         return
-    # "Syndrome of inappropriate secretion (SIS)" starts in the phrase before.
-    holder = text.phrases[last.phrase]
-    if holder.preposition_key and text.tokens[holder.first].key == OF and full > short.opening:
-        before = mentions[full - 1]
-        if before.stop == holder.first and not _shares_initial(text, short, last):
-            full -= _shares_initial(text, short, before)
-    organisation = last.form == Form.NAME and last.sort == Sort.GROUP
-    word = traits_at(text, short.start)
+    organisation = name.form == Form.NAME and name.sort == Sort.GROUP
     foreign = organisation and not (word.proper and word.sort == Sort.PLACE)
-    if foreign or _shares_initial(text, short, mentions[full]):
-        if not (mentions[full].sort == Sort.PERSON and mentions[full].form == Form.NAME):
-            join(mentions, full, index)
-            mentions[full].form = Form.NAME
+    if foreign or _shares_initial(text, mentions[short], name):
+        join(mentions, full, short)
+        name.form = Form.NAME
 
 
 @inlined
@@ -84,7 +96,8 @@ def _shares_initial(text: Text, short: Record, full: Record) -> bool:
 
 @compiled
 def _join_appositive(text: Text, mentions: Array, host: int, index: int) -> None:
-    if host == NONE:
+    before = text.phrases[mentions[index].phrase].first - 1
+    if host == NONE or among(text.tokens[before].key, _HEADINGS):
         return
     phrase = text.phrases[mentions[host].phrase]
     if not _can_equate(mentions, host, index) and text.tokens[phrase.first].key == OF:
@@ -127,6 +140,8 @@ def _can_equate(mentions: Array, one: int, other: int) -> bool:
         return False
     if mentions[name].form != Form.NAME:
         return bool(sort == said and mentions[other].form != Form.BARE)
+    if said == Sort.THING and mentions[description].form == Form.BARE:
+        return bool(sort == Sort.THING)
     if sort == Sort.PLACE:
         return bool(said == Sort.PLACE or said == Sort.THING)
     return bool(sort != Sort.PERSON or said == Sort.PERSON or said == Sort.THING)

@@ -8,11 +8,12 @@ from kenmore.circus.analysis import Analysis
 from kenmore.english.batch import Batch
 from kenmore.kernel.compiler import NONE, Array, Record, compiled, inlined
 from kenmore.resolvers.coreference.aliases import join_aliases
+from kenmore.resolvers.coreference.anaphors import join_anaphors
 from kenmore.resolvers.coreference.constructions import join_constructions
-from kenmore.resolvers.coreference.mentions import Form, find_mentions
+from kenmore.resolvers.coreference.mentions import Form, Text, find_mentions
 from kenmore.resolvers.coreference.partition import root_of
 
-_NAMED = 1000  # More than the words of any description.
+_NAMED = 1 << 32  # More than the letters of any description.
 
 
 class Entities(NamedTuple):
@@ -23,22 +24,30 @@ class Entities(NamedTuple):
 
 
 def find_entities(batch: Batch, analysis: Analysis) -> Entities:
-    text, mentions = find_mentions(batch, analysis)
-    join_aliases(text, mentions)
-    join_constructions(text, mentions)
+    text, mentions = join_by_rule(batch, analysis)
+    join_anaphors(text, mentions)
     entities = Entities(*(np.arange(len(analysis.phrases), dtype=np.int32) for _ in range(2)))
-    _report(mentions, *np.full((2, len(mentions)), NONE), entities)
+    firsts, bests = np.full((2, len(mentions)), NONE)
+    _report(text, mentions, firsts, bests, entities)
     return entities
 
 
+def join_by_rule(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
+    """The mentions, with the links that need no cases."""
+    text, mentions = find_mentions(batch, analysis)
+    join_aliases(text, mentions)
+    join_constructions(text, mentions)
+    return text, mentions
+
+
 @compiled
-def _report(mentions: Array, firsts: Array, bests: Array, out: Entities) -> None:
+def _report(text: Text, mentions: Array, firsts: Array, bests: Array, out: Entities) -> None:
     for index, mention in enumerate(mentions):
         if mention.phrase != NONE:
             root = root_of(mentions, index)
             if firsts[root] == NONE:
                 firsts[root] = bests[root] = index
-            elif _fullness(mention) > _fullness(mentions[bests[root]]):
+            elif _fullness(text, mention) > _fullness(text, mentions[bests[root]]):
                 bests[root] = index
     for index, mention in enumerate(mentions):
         if mention.phrase != NONE:
@@ -48,8 +57,9 @@ def _report(mentions: Array, firsts: Array, bests: Array, out: Entities) -> None
 
 
 @inlined
-def _fullness(mention: Record) -> int:
-    if mention.form == Form.PRONOUN:
-        return 0
-    words = 2 * (mention.end - mention.core) + (mention.stop > mention.end)
-    return int(words + _NAMED * (mention.form == Form.NAME))
+def _fullness(text: Text, mention: Record) -> int:
+    """Titles do not count."""
+    letters = 0
+    for token in text.tokens[mention.core : mention.stop]:
+        letters += token.end - token.start - token.abbreviated
+    return 0 if mention.form == Form.PRONOUN else letters + _NAMED * (mention.form == Form.NAME)

@@ -53,7 +53,8 @@ MENTION = np.dtype(
     align=True,
 )
 
-OF, _AMPERSAND, _COMMA = key_of("of"), key_of("&"), key_of(",")
+OF, _AND, _COMMA = key_of("of"), key_of("and"), key_of(",")
+OPENERS, CLOSERS = keys_of("( ["), keys_of(") ]")
 _PLURALS = keys_of("they them themselves people police personnel")
 _JUNIORS = keys_of("jr sr")
 _LONGEST_NAME = 16  # Tokens.
@@ -114,19 +115,23 @@ def _collect(text: Text, sentences: Array, openings: Array, mentions: Array) -> 
 def _add_inner_names(
     text: Text, sentence: Record, cased: bool, phrase: Record, mentions: Array, count: int
 ) -> int:
-    """Owners and companies among a phrase's modifiers. They are rivals for a short name."""
+    """Names among the modifiers: "*Acme*'s", "its *Acme Inc* unit", "the *UN* (United Nations)"."""
     for token in range(phrase.body, phrase.head):
-        owns = text.readings[token + 1].tag == Tag.POSSESSIVE
-        if owns or traits_at(text, token).role == Role.SUFFIX:
-            ends = owns or not _in_name(text, sentence, cased, token + 1)
-            if ends and text.tokens[token + 1].key != _COMMA:
-                if _in_name(text, sentence, cased, token):
-                    mention = mentions[count]
-                    mention.phrase, mention.stop = NONE, token + 1
-                    mention.start = _name_start(text, sentence, cased, as_int(phrase.body), token)
-                    mention.sort = _sort_by_words(text, mention)
-                    _read_name(text, mention)
-                    count += 1
+        following = text.tokens[token + 1].key
+        if text.readings[token + 1].tag == Tag.POSSESSIVE:
+            ends = True
+        elif among(following, OPENERS):
+            ends = text.tokens[token].shape_ == Shape.UPPER
+        else:
+            ends = traits_at(text, token).role == Role.SUFFIX and following != _COMMA
+            ends = ends and not _in_name(text, sentence, cased, token + 1)
+        if ends and _in_name(text, sentence, cased, token):
+            mention = mentions[count]
+            mention.phrase, mention.stop = NONE, token + 1
+            mention.start = _name_start(text, sentence, cased, as_int(phrase.body), token)
+            mention.sort = _sort_by_words(text, mention)
+            _read_name(text, mention)
+            count += 1
     return count
 
 
@@ -200,11 +205,14 @@ def _in_name(text: Text, sentence: Record, cased: bool, token: int) -> bool:
 
 @compiled
 def _name_start(text: Text, sentence: Record, cased: bool, body: int, last: int) -> int:
-    start = last
+    start, closed = last, False
     for token in range(last - 1, max(body, last - _LONGEST_NAME) - 1, -1):
+        closed |= among(text.tokens[token].key, CLOSERS)
         if _in_name(text, sentence, cased, token):
             start = token
         elif text.readings[token].tag == Tag.POSSESSIVE:
+            break
+        elif among(text.tokens[token].key, OPENERS) and not closed:
             break
         elif text.tokens[token].shape_ > Shape.NUMBER:
             if traits_at(text, token).role != Role.PARTICLE:
@@ -216,26 +224,29 @@ def _name_start(text: Text, sentence: Record, cased: bool, body: int, last: int)
 def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int:
     """A name can run on past its phrase: "Acme, Inc.", "Bank of Boston", "Smith & Sons"."""
     stop = as_int(phrase.head) + 1
-    for token in range(stop, min(sentence.stop, stop + _LONGEST_NAME)):
-        key, last = text.tokens[token].key, traits_at(text, stop - 1)
-        if traits_at(text, token).role == Role.SUFFIX and _in_name(text, sentence, cased, token):
-            stop = token + 1
-        elif token > stop and text.tokens[token - 1].key == _COMMA:
-            break
-        elif _in_name(text, sentence, cased, token) and (
-            token < phrase.stop or stop > phrase.stop or token > stop
-        ):
-            stop = token + 1
-        elif token < phrase.stop and text.tokens[token].shape_ == Shape.NUMBER:
-            stop = token + 1
-        elif token > stop:
-            break
-        elif key == OF:
-            if phrase.human or last.role == Role.SUFFIX or not last.common:
+    while stop < min(sentence.stop, phrase.head + _LONGEST_NAME):
+        continues = stop != phrase.stop or traits_at(text, stop).role == Role.SUFFIX
+        number = stop < phrase.stop and text.tokens[stop].shape_ == Shape.NUMBER
+        if number or (continues and _in_name(text, sentence, cased, stop)):
+            stop += 1
+        elif stop + 1 < sentence.stop and _in_name(text, sentence, cased, stop + 1):
+            if not _bridges(text, phrase, stop):
                 break
-        elif key != _COMMA and traits_at(text, token).role != Role.PARTICLE:
+            stop += 2
+        else:
             break
     return stop
+
+
+@inlined
+def _bridges(text: Text, phrase: Record, token: int) -> bool:
+    """Whether a word between two that belong to names leaves them in the same name."""
+    key, last = text.tokens[token].key, traits_at(text, token - 1)
+    if key == OF:
+        return bool(last.common and last.role != Role.SUFFIX and not phrase.human)
+    if key == _COMMA or key == _AND:
+        return bool(traits_at(text, token + 1).role == Role.SUFFIX)
+    return bool(traits_at(text, token).role == Role.PARTICLE and last.role != Role.SUFFIX)
 
 
 @inlined
@@ -255,7 +266,7 @@ def _read_name(text: Text, mention: Record) -> None:
     while mention.end - 1 > mention.start:
         last = mention.end - 1
         if traits_at(text, last).role == Role.SUFFIX:
-            mention.suffix = traits_at(text, last).suffix
+            mention.suffix = mention.suffix or traits_at(text, last).suffix
             mention.company = not among(text.tokens[last].key, _JUNIORS)
         elif text.tokens[last].shape_ != Shape.MARK:
             break

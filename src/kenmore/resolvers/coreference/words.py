@@ -68,10 +68,10 @@ _LISTS: dict[str, dict[int, str]] = {
         "remaining following previous rival",
         Role.PARTICLE: "- & / de del la los las da di du van von der den bin al el y",
         Role.TITLE: f"{_MEN} {_WOMEN} dr prof gen col maj capt lt sgt cpl cmdr adm gov sen rep rev "
-        "hon pres major bishop pope judge justice chief general marshal",
+        "hon pres major bishop pope judge justice chief marshal",
         Role.OFFICE: "president minister secretary chairman chairwoman director governor senator "
         "representative congressman congresswoman mayor ambassador premier chancellor commander "
-        "colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
+        "general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
         "spokesman spokeswoman officer executive manager attorney prosecutor candidate analyst",
         Role.GENERIC: "firm concern business organization organisation agency institution "
         "conglomerate city town village country nation island man woman",
