@@ -60,7 +60,7 @@ def domain_file(domain: Domain, nodes: Iterable[tuple[Table, str]]) -> str:
             concepts = [*domain.definitions.concepts, *(node["concept"] for node, _ in nodes)]
             tables = tables | {"concepts": dict.fromkeys(concepts, "") | tables.get("concepts", {})}
     for name, table in tables.items():
-        if isinstance(table, dict):
+        if isinstance(table, dict) and name != "template":  # That may name deleted nodes.
             parts.append(f"[{name}]\n{_lines(table)}")
     for node, comment in nodes:
         identity = _lines({key: node[key] for key in node if key != "name"})

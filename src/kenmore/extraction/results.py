@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from kenmore.autoslog.records import Precedent
+from kenmore.corpus.document import Slots
 
 
 class Span(NamedTuple):
@@ -59,6 +60,7 @@ class Event(NamedTuple):
     roles: Roles
     evidence: list[Span]
     review: Roles
+    template: Slots | None = None
 
     def to_json(self) -> dict[str, Any]:
         result = {

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from enum import IntEnum
 
 from kenmore.circus.domains.sections import Section
+from kenmore.circus.domains.template import Template, Vocabulary, read_template
 from kenmore.circus.links import Slot
 from kenmore.circus.phrases import Mood
 from kenmore.english.lexicon import names
@@ -62,11 +63,12 @@ class Definitions:
     nodes: list[NodeDefinition]
     concepts: list[str]
     cases: str  # The name of a token file, or its text.
+    template: Template | None
 
 
 def read_definitions(source: str, file: str) -> Definitions:
     top = Section.parse(source, file)
-    top.allow("description", "cases", "classes", "concepts", "slots", "node")
+    top.allow("description", "cases", "classes", "concepts", "slots", "node", "template")
     top.get("description", "")
     classes = _classes(top.table("classes"))
     known = dict.fromkeys([*classes, *names("classes")[1:]])
@@ -82,7 +84,9 @@ def read_definitions(source: str, file: str) -> Definitions:
     if file and not top.values:
         raise DataError(f"{file} is empty. Give it a [classes] table or a [[node]].")
     named = dict.fromkeys([*concepts.values, *(node.concept for node in nodes)])
-    return Definitions(classes, nodes, list(named), top.get("cases", ""))
+    defined = Vocabulary(known, named, [node.name for node in nodes], sorted(used - {""}))
+    template = read_template(top.table("template"), defined) if "template" in top.values else None
+    return Definitions(classes, nodes, list(named), top.get("cases", ""), template)
 
 
 def _classes(tables: Section) -> dict[str, ClassDefinition]:

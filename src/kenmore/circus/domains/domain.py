@@ -16,6 +16,7 @@ from kenmore.circus.domains.dictionary import (
     phrase_keys,
     slot_names,
 )
+from kenmore.circus.domains.template import Template
 from kenmore.corpus.words import Words, parse_words
 from kenmore.errors import DataError
 from kenmore.kernel.hashing import Key, find
@@ -40,6 +41,15 @@ class Domain:
     @cached_property
     def definitions(self) -> Definitions:
         return read_definitions(self.source, self.name)
+
+    @property
+    def template(self) -> Template:
+        if self.definitions.template is None:
+            raise DataError(
+                f"{self.name} has no [template], so it cannot give events by itself. "
+                "Add one, or train a model on answers."
+            )
+        return self.definitions.template
 
     @cached_property
     def dictionary(self) -> Dictionary:

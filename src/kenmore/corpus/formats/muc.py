@@ -93,7 +93,7 @@ def response(id: str, filled: Sequence[Slots], names: Iterable[str]) -> str:
 def spelled(fill: Fill) -> str:
     """A fill as a response writes it, such as DEATH: "MAYOR"."""
     value = _quoted(fill.values[0]) if fill.quoted else fill.values[0]
-    return f"{value}: {_quoted(fill.referents[0])}" if fill.referents else value
+    return f"{value}: {_quoted(fill.referents[0] or _EMPTY)}" if fill.referents else value
 
 
 def _answer(slots: Slots) -> Answer:

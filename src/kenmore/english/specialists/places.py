@@ -26,12 +26,12 @@ class Place(NamedTuple):
 
 
 def place_at(text: str, start: int, end: int, countries_only: bool) -> Value | None:
-    place = _find(text[start:end])
+    place = find_place(text[start:end])
     if not place or (countries_only and (place.kind != "country" or place.name in _ALSO_PEOPLE)):
         return None
     country = place.country
     if place.namesakes and (after := _QUALIFIER.match(text, end)):
-        within = _find(after[1] + (after[2] or "")) or _find(after[1])
+        within = find_place(after[1] + (after[2] or "")) or find_place(after[1])
         # "In London, U.S. officials said" is no address.
         if within and within.kind != "city" and within.country in place.namesakes.split():
             if within.kind == "region" or not (after[2] or within.country == "US"):
@@ -49,7 +49,7 @@ def key_of(name: str) -> str:
 
 
 @lru_cache(maxsize=1 << 15)
-def _find(phrase: str) -> Place | None:
+def find_place(phrase: str) -> Place | None:
     key, rows = key_of(phrase).removesuffix("'s"), _rows()
     while key not in rows:
         modifier, _, key = key.partition(" ")
@@ -61,3 +61,11 @@ def _find(phrase: str) -> Place | None:
 @cache
 def _rows() -> dict[str, str]:
     return dict(line.split("\t", 1) for line in TABLE.read_text("utf-8").splitlines())
+
+
+@cache
+def country_named(code: str) -> str:
+    """The name of the country that has an ISO 3166 code."""
+    return next(
+        (row.split("\t")[0] for row in _rows().values() if f"\tcountry\t{code}\t" in row), code
+    )

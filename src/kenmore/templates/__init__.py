@@ -1,0 +1,1 @@
+"""From events to the filled templates that a domain defines."""
