@@ -6,6 +6,7 @@ import numpy as np
 
 from kenmore.cases import CaseBase
 from kenmore.circus.domains.domain import load_domain
+from kenmore.circus.phrases import Relation
 from kenmore.english.batch import read_batch
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.coreference.anaphors import CASES, context_of
@@ -26,7 +27,7 @@ class Key:
         self.text, self.mentions = join_by_rule(self.batch, self.analysis)
         numbers: dict[tuple[int, str], int] = {}
         starts, ends = self.batch.tokens["start"], self.batch.tokens["end"]
-        firsts, lasts = starts[self.mentions["start"]], ends[self.mentions["stop"] - 1]
+        firsts, lasts = starts[self._openings()], ends[self.mentions["stop"] - 1]
         self.entities = np.full(len(self.mentions), NONE)
         for origin, (_, spans) in zip(self.batch.origins.tolist(), documents, strict=False):
             # A mention takes the shortest true span that holds its end, and whose head it holds.
@@ -34,6 +35,14 @@ class Key:
                 held = (firsts <= origin + span.head) & (origin + span.head < lasts)
                 number = numbers.setdefault((origin, span.entity), len(numbers))
                 self.entities[held & (lasts <= origin + span.end + 1)] = number
+
+    def _openings(self) -> Array:
+        """Each mention's first token. To GUM, "the actor Ann Lee" is one mention, not two."""
+        phrases = self.analysis.phrases[self.mentions["phrase"]]
+        hosts = self.analysis.phrases[phrases["governor"]]
+        close = (phrases["relation"] == Relation.APPOSITIVE) & (hosts["stop"] == phrases["first"])
+        bodies = np.where(close, hosts["body"], phrases["body"])
+        return np.where(self.mentions["phrase"] == NONE, self.mentions["start"], bodies)
 
     def same(self, mentions: Array, others: Array) -> Array:
         entities = self.entities[mentions]

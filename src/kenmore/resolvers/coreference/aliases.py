@@ -6,13 +6,14 @@ import numpy as np
 
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
-from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern
+from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern, key_of
 from kenmore.resolvers.coreference.mentions import Form, Text, traits_at
 from kenmore.resolvers.coreference.partition import genders_agree, join, root_of
 from kenmore.resolvers.coreference.words import Sort
 
 _REACH = 48  # Distinct names to look over, on each side.
 _UNSPOKEN = keys_of("of and the for de")
+_AMPERSAND = key_of("&")
 _SPELLING = np.dtype([("mention", np.int64), ("initials", np.uint64, 2)])
 
 
@@ -134,7 +135,9 @@ def _is_part(text: Text, short: Record, full: Record, opens: bool) -> bool:
     if _is_place(text, short) or full.sort == Sort.PLACE:
         return False
     if full.sort == Sort.PERSON and not short.company:
-        return _holds_in_order(text, short, full)
+        surname = text.tokens[short.end - 1].key == text.tokens[full.end - 1].key
+        personal = short.sort == Sort.PERSON or (surname and not short.article)
+        return bool(personal and _holds_in_order(text, short, full))
     if short.start < full.start and not (opens and short.sentence < full.sentence):
         return False
     length, word = short.end - short.start, traits_at(text, short.start)
@@ -166,5 +169,7 @@ def _same_words(text: Text, one: int, other: int, length: int) -> bool:
 def _holds_in_order(text: Text, short: Record, full: Record) -> bool:
     wanted = short.core
     for token in text.tokens[full.core : full.end]:
+        if token.key == _AMPERSAND:
+            return False
         wanted += wanted < short.end and token.key == text.tokens[wanted].key
     return bool(wanted == short.end)

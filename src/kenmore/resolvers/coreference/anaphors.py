@@ -5,18 +5,20 @@ from functools import cache
 import numpy as np
 
 from kenmore.cases import CaseBase
-from kenmore.circus.phrases import Relation, governs
 from kenmore.english.lexicon import DATA
-from kenmore.kernel.compiler import NONE, Array, as_int, compiled
+from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
 from kenmore.resolvers.coreference.candidates import FEATURES, Match, find_candidates
-from kenmore.resolvers.coreference.mentions import Text
-from kenmore.resolvers.coreference.partition import join_unless_both_named
+from kenmore.resolvers.coreference.mentions import Text, is_listed
+from kenmore.resolvers.coreference.partition import join_unless_both_named, root_of
 from kenmore.resolvers.task import sharpened
 
 CASES = DATA / "coreference.npz"
 _NEIGHBOURS = 30
 # Fitted on held-out training documents. A neighbour counts as e to its similarity.
-_WEIGHTS = dict.fromkeys(FEATURES, 1.0) | {"match": 3.0}
+_WEIGHTS = {
+    "match": 5.0, "sort": 0.5, "rank": 0.7, "distance": 1.4, "form": 2.7, "position": 1.2,
+    "salience": 1.5, "mentions": 0.7, "rivals": 0.9, "topic": 2.1, "length": 0.7, "use": 1.7,
+}  # fmt: skip
 _LEAST_SUPPORT = 0.5
 _LEAST_LEAD = 0.1
 
@@ -47,16 +49,28 @@ def _bundled() -> CaseBase:
 
 @compiled
 def _join_winners(text: Text, mentions: Array, candidates: Array, shares: Array) -> None:
-    stop = 0
-    while stop < len(candidates):
-        best, second, anaphor = stop, 0.0, as_int(candidates[stop].anaphor)
-        while (stop := stop + 1) < len(candidates) and candidates[stop].anaphor == anaphor:
-            second = max(second, min(shares[stop], shares[best]))
-            if shares[stop] > shares[best]:
-                best = stop
-        winner = as_int(candidates[best].mention)
-        if candidates[best].match == Match.THEY and mentions[winner].phrase != NONE:
-            if governs(text.phrases[mentions[winner].phrase], Relation.CONJUNCT):
-                continue  # No one phrase stands for "Acme and Brill".
-        if shares[best] >= max(_LEAST_SUPPORT, second + _LEAST_LEAD):
-            join_unless_both_named(mentions, winner, anaphor)
+    start = 0
+    for stop in range(1, len(candidates) + 1):
+        if stop == len(candidates) or candidates[stop].anaphor != candidates[start].anaphor:
+            winner = _winner(text, mentions, candidates[start:stop], shares[start:stop])
+            if winner != NONE:
+                join_unless_both_named(mentions, winner, as_int(candidates[start].anaphor))
+            start = stop
+
+
+@inlined
+def _winner(text: Text, mentions: Array, candidates: Array, shares: Array) -> int:
+    """The mention with most support, if it has enough and clearly leads the other entities."""
+    best = 0
+    for place in range(len(shares)):
+        if shares[place] > shares[best]:
+            best = place
+    winner = as_int(candidates[best].mention)
+    if candidates[best].match == Match.THEY and is_listed(text, mentions[winner]):
+        return NONE  # No one phrase stands for "Acme and Brill".
+    for place, candidate in enumerate(candidates):
+        rival = root_of(mentions, as_int(candidate.mention)) != root_of(mentions, winner)
+        rival &= candidate.match != Match.WORDS or candidates[best].match != Match.WORDS
+        if rival and shares[place] > shares[best] - _LEAST_LEAD:
+            return NONE
+    return winner if shares[best] >= _LEAST_SUPPORT else NONE

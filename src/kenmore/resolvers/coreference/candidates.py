@@ -4,11 +4,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from kenmore.circus.phrases import Place, Relation, clause_of, governs, has_preposition
+from kenmore.circus.phrases import Place, Relation, clause_of, has_preposition
 from kenmore.english.tokens import among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.coreference.mentions import Form, Text
+from kenmore.resolvers.coreference.mentions import Form, Text, is_listed
 from kenmore.resolvers.coreference.partition import entity_of, genders_agree, root_of
 from kenmore.resolvers.coreference.words import Role, Sort
 
@@ -37,7 +37,9 @@ FEATURES = (
     "salience",  # How many other candidates were subjects more recently.
     "mentions",
     "rivals",
-    "use",  # The anaphor's own place in its clause.
+    "topic",  # Whether the entity is in the first sentence, and its subject.
+    "length",  # The anaphor's, in words,
+    "use",  # and its place in its clause.
 )
 CANDIDATE = np.dtype(
     [
@@ -120,7 +122,7 @@ def _look_back(text: Text, mentions: Array, index: int, out: Array) -> int:
 @inlined
 def _pronoun_match(text: Text, pronoun: Record, mention: Record, entity: Record) -> int:
     if pronoun.plural:
-        agrees = mention.plural or _is_listed(text, mention) or entity.company
+        agrees = mention.plural or is_listed(text, mention) or entity.company
         return Match.THEY.value * agrees
     if mention.plural:
         return Match.NONE.value
@@ -148,11 +150,6 @@ def _description_match(text: Text, anaphor: Record, mention: Record, entity: Rec
 
 
 @inlined
-def _is_listed(text: Text, mention: Record) -> bool:
-    return mention.phrase != NONE and governs(text.phrases[mention.phrase], Relation.CONJUNCT)
-
-
-@inlined
 def _share_a_verb(text: Text, anaphor: Record, mention: Record) -> bool:
     """In "Lee saw him", he is someone else."""
     if mention.phrase == NONE or anaphor.sentence != mention.sentence:
@@ -168,8 +165,12 @@ def _describe(text: Text, mentions: Array, index: int, other: int, out: Record) 
     anaphor, mention, entity = mentions[index], mentions[other], entity_of(mentions, other)
     out.anaphor, out.mention = index, other
     out.sort = 3 * entity.sort + entity.named + entity.company
+    opens = entity.sentence == mentions[entity.opening].sentence
+    out.topic, out.length = opens * (1 + entity.subject), min(anaphor.end - anaphor.core, 2)
     out.distance = min(anaphor.sentence - mention.sentence, 3)
     out.form, out.position = mention.form, _position(text, mention)
+    if entity.named and mention.form != Form.PRONOUN:
+        out.form = Form.NAME
     out.use = max(_position(text, anaphor), _Position.SUBJECT.value)
     verb = clause_of(text.phrases, as_int(anaphor.phrase))
     if verb != NONE and anaphor.subject and text.phrases[verb].lemma_key == _BE:

@@ -100,7 +100,8 @@ def _join_appositive(text: Text, mentions: Array, host: int, index: int) -> None
     if host == NONE or among(text.tokens[before].key, _HEADINGS):
         return
     phrase = text.phrases[mentions[host].phrase]
-    if not _can_equate(mentions, host, index) and text.tokens[phrase.first].key == OF:
+    describes = mentions[index].form != Form.NAME and text.tokens[phrase.first].key == OF
+    if describes and not _can_equate(mentions, host, index):
         host = _mention(text, as_int(phrase.governor))  # "Acme of Ohio, a maker of tools"
     if host != NONE and _can_equate(mentions, host, index):
         _equate(mentions, host, index)
@@ -116,6 +117,7 @@ def _join_complement(text: Text, mentions: Array, verb: Record, index: int) -> N
         stated = phrase.relation == Relation.PREDICATE and not has_preposition(phrase)
         known = entity_of(mentions, host)
         particular = known.named or known.sort == Sort.PERSON or mentions[index].form == Form.NAME
+        stated &= mentions[host].form != Form.PRONOUN or known.sort == Sort.PERSON
         if stated and particular and _can_equate(mentions, host, index):
             if not governs(text.phrases[verb.subject], Relation.CONJUNCT):
                 _equate(mentions, host, index)

@@ -12,6 +12,7 @@ from kenmore.resolvers.coreference.anaphors import join_anaphors
 from kenmore.resolvers.coreference.constructions import join_constructions
 from kenmore.resolvers.coreference.mentions import Form, Text, find_mentions
 from kenmore.resolvers.coreference.partition import root_of
+from kenmore.resolvers.coreference.speakers import join_speakers
 
 _NAMED = 1 << 32  # More than the letters of any description.
 
@@ -37,6 +38,7 @@ def join_by_rule(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
     text, mentions = find_mentions(batch, analysis)
     join_aliases(text, mentions)
     join_constructions(text, mentions)
+    join_speakers(text, mentions)
     return text, mentions
 
 

@@ -85,6 +85,15 @@ def traits_at(text: Text, token: int) -> Record:
     return text.traits[text.tokens[token].word]
 
 
+@inlined
+def is_listed(text: Text, mention: Record) -> bool:
+    """Whether a mention leads a list: "*Acme* and Brill"."""
+    if mention.phrase == NONE:
+        return False
+    phrase = text.phrases[mention.phrase]
+    return bool(governs(phrase, Relation.CONJUNCT) and mention.stop <= phrase.stop)
+
+
 @compiled
 def _collect(text: Text, sentences: Array, openings: Array, mentions: Array) -> int:
     count = opening = reached = as_int(0)
@@ -119,7 +128,7 @@ def _add_inner_names(
     for token in range(phrase.body, phrase.head):
         following = text.tokens[token + 1].key
         if text.readings[token + 1].tag == Tag.POSSESSIVE:
-            ends = True
+            ends = traits_at(text, min(token + 2, phrase.head)).role != Role.SUFFIX
         elif among(following, OPENERS):
             ends = text.tokens[token].shape_ == Shape.UPPER
         else:
@@ -199,7 +208,8 @@ def _in_name(text: Text, sentence: Record, cased: bool, token: int) -> bool:
     if tag != Tag.NOUN and tag != Tag.ADJECTIVE and tag != Tag.PARTICIPLE and tag != Tag.GERUND:
         return False
     if spelling.shape_ == Shape.CAPITALISED:
-        return bool(cased and token > sentence.first)
+        opens = token + 1 < sentence.stop and text.tokens[token + 1].shape_ >= Shape.CAPITALISED
+        return bool(cased and (token > sentence.first or opens))
     return bool(cased and spelling.shape_ >= Shape.UPPER)
 
 
@@ -211,7 +221,8 @@ def _name_start(text: Text, sentence: Record, cased: bool, body: int, last: int)
         if _in_name(text, sentence, cased, token):
             start = token
         elif text.readings[token].tag == Tag.POSSESSIVE:
-            break
+            if traits_at(text, token + 1).role != Role.SUFFIX:  # "Macy's Inc" is one name.
+                break
         elif among(text.tokens[token].key, OPENERS) and not closed:
             break
         elif text.tokens[token].shape_ > Shape.NUMBER:
@@ -225,12 +236,12 @@ def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int
     """A name can run on past its phrase: "Acme, Inc.", "Bank of Boston", "Smith & Sons"."""
     stop = as_int(phrase.head) + 1
     while stop < min(sentence.stop, phrase.head + _LONGEST_NAME):
-        continues = stop != phrase.stop or traits_at(text, stop).role == Role.SUFFIX
+        continues = stop != phrase.stop or traits_at(text, stop).role >= Role.BUSINESS
         number = stop < phrase.stop and text.tokens[stop].shape_ == Shape.NUMBER
         if number or (continues and _in_name(text, sentence, cased, stop)):
             stop += 1
         elif stop + 1 < sentence.stop and _in_name(text, sentence, cased, stop + 1):
-            if not _bridges(text, phrase, stop):
+            if not _bridges(text, sentence, phrase, stop):
                 break
             stop += 2
         else:
@@ -239,11 +250,14 @@ def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int
 
 
 @inlined
-def _bridges(text: Text, phrase: Record, token: int) -> bool:
+def _bridges(text: Text, sentence: Record, phrase: Record, token: int) -> bool:
     """Whether a word between two that belong to names leaves them in the same name."""
     key, last = text.tokens[token].key, traits_at(text, token - 1)
     if key == OF:
         return bool(last.common and last.role != Role.SUFFIX and not phrase.human)
+    if key == _AND and last.role != Role.SUFFIX and token + 2 < sentence.stop:
+        if traits_at(text, token + 1).common and traits_at(text, token + 2).role == Role.SUFFIX:
+            return True  # "Acme Oil and Gas Corp"
     if key == _COMMA or key == _AND:
         return bool(traits_at(text, token + 1).role == Role.SUFFIX)
     return bool(traits_at(text, token).role == Role.PARTICLE and last.role != Role.SUFFIX)
@@ -276,6 +290,7 @@ def _read_name(text: Text, mention: Record) -> None:
     for token in range(mention.start, mention.end - 1):
         traits = traits_at(text, token)
         titled = traits.role == Role.TITLE or traits.role == Role.OFFICE
+        titled |= traits.sort == Sort.PERSON and traits.common and not traits.proper
         if titled and (mention.sort == Sort.PERSON or text.tokens[token].abbreviated):
             mention.core, mention.sort = token + 1, Sort.PERSON
             mention.gender, mention.company = traits.gender, mention.company and mention.suffix > 0

@@ -73,7 +73,7 @@ _LISTS: dict[str, dict[int, str]] = {
         "representative congressman congresswoman mayor ambassador premier chancellor commander "
         "general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
         "spokesman spokeswoman officer executive manager attorney prosecutor candidate analyst",
-        Role.GENERIC: "firm concern business organization organisation agency institution "
+        Role.GENERIC: "firm concern organization organisation agency institution "
         "conglomerate city town village country nation island man woman",
         Role.BUSINESS: "group holdings holding industries international enterprises partners "
         "associates bank bancorp bancorporation bancshares trust airlines airways systems "
