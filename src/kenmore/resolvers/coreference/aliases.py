@@ -6,14 +6,13 @@ import numpy as np
 
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
-from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern, key_of
-from kenmore.resolvers.coreference.mentions import Form, Text, traits_at
+from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern
+from kenmore.resolvers.coreference.mentions import OF, Form, Text, holds_in_order, traits_at
 from kenmore.resolvers.coreference.partition import genders_agree, join, root_of
 from kenmore.resolvers.coreference.words import Sort
 
 _REACH = 48  # Distinct names to look over, on each side.
 _UNSPOKEN = keys_of("of and the for de")
-_AMPERSAND = key_of("&")
 _SPELLING = np.dtype([("mention", np.int64), ("initials", np.uint64, 2)])
 
 
@@ -27,6 +26,8 @@ def join_aliases(text: Text, mentions: Array) -> None:
     spellings = np.empty(len(mentions), _SPELLING)
     count = _join_repeats(text, mentions, empty_table(len(mentions)), spellings)
     _join_short_forms(text, mentions, spellings[:count])
+    # Only now, because "Rosa Chavez" may have been short for "Gregorio Rosa Chavez".
+    mentions["gender"] = np.where(mentions["gender"], mentions["gender"], mentions["given"])
 
 
 @compiled
@@ -34,17 +35,19 @@ def _join_repeats(text: Text, mentions: Array, table: Array, spellings: Array) -
     """List the first use of each name, and give their number."""
     count = 0
     for index, mention in enumerate(mentions):
-        if mention.form == Form.NAME or _is_term(mention) or _may_be_name(text, mention):
-            marks = combine(mention.opening, combine(mention.suffix, mention.gender))
+        name, first = mention.form == Form.NAME, index
+        if name or _is_term(mention):
+            marks = combine(combine(mention.opening, name), combine(mention.suffix, mention.gender))
             first = intern(table, combine(marks, mention.key), index)
-            if first != index:
-                if mention.form == Form.NAME or _is_term(mention) or mentions[first].named:
-                    join(mentions, first, index)
-            elif mention.form == Form.NAME or _may_be_name(text, mention):
-                spellings[count].mention = index
-                spellings[count].initials[0] = _initials(text, mention.core, mention.end)
-                spellings[count].initials[1] = _initials(text, mention.core, mention.stop)
-                count += 1
+        if first != index:
+            join(mentions, first, index)
+            mentions[first].article |= mention.article
+            mentions[first].acts |= mention.acts
+        elif name or _may_be_name(text, mention):
+            spellings[count].mention = index
+            spellings[count].initials[0] = _initials(text, mention.core, mention.end)
+            spellings[count].initials[1] = _initials(text, mention.core, mention.stop)
+            count += 1
     return count
 
 
@@ -96,7 +99,7 @@ def _only_full_form(text: Text, mentions: Array, index: int, near: Array) -> int
         if other == index or mentions[other].form != Form.NAME:
             continue
         fit = _fit(text, mentions, short, mentions[other])
-        if not fit and _abbreviates(text, short, spelling):
+        if not fit and _abbreviates(text, short, mentions[other], spelling):
             fit = _Fit.PART.value
         if fit > best or (fit == best and found == NONE):
             found, best = other, fit
@@ -109,8 +112,10 @@ def _only_full_form(text: Text, mentions: Array, index: int, near: Array) -> int
 
 
 @inlined
-def _abbreviates(text: Text, short: Record, spelling: Record) -> bool:
-    word = text.tokens[short.core]
+def _abbreviates(text: Text, short: Record, full: Record, spelling: Record) -> bool:
+    word, traits = text.tokens[short.core], traits_at(text, short.core)
+    if full.sort == Sort.PERSON or (traits.sort == Sort.PLACE and full.sort != Sort.PLACE):
+        return False
     capitals = short.end - short.core == 1 and word.shape_ == Shape.UPPER
     return bool(capitals and (word.key == spelling.initials[0] or word.key == spelling.initials[1]))
 
@@ -118,6 +123,8 @@ def _abbreviates(text: Text, short: Record, spelling: Record) -> bool:
 @inlined
 def _fit(text: Text, mentions: Array, short: Record, full: Record) -> int:
     if short.words & ~full.words or not genders_agree(short, full):
+        return _Fit.NONE.value
+    if short.gender and full.given and short.gender != full.given:
         return _Fit.NONE.value
     if short.form != Form.NAME and not full.company:
         return _Fit.NONE.value
@@ -137,24 +144,34 @@ def _is_part(text: Text, short: Record, full: Record, opens: bool) -> bool:
     if full.sort == Sort.PERSON and not short.company:
         surname = text.tokens[short.end - 1].key == text.tokens[full.end - 1].key
         personal = short.sort == Sort.PERSON or (surname and not short.article)
-        return bool(personal and _holds_in_order(text, short, full))
+        return bool(personal and holds_in_order(text, short, full))
     if short.start < full.start and not (opens and short.sentence < full.sentence):
         return False
     length, word = short.end - short.start, traits_at(text, short.start)
-    if length >= full.end - full.start:
+    if length >= full.end - full.start or _is_parent(text, short, full):
         return False
     distinctive = length == 1 and not word.common and not short.article
     if _same_words(text, as_int(short.start), as_int(full.start), length):
-        return bool(full.company or distinctive)
+        acts = short.acts and not short.article and full.sort == Sort.GROUP
+        return bool(full.company or acts or distinctive)
     ending = _same_words(text, as_int(short.start), full.end - length, length)
     return bool(ending and (distinctive or (length > 1 and short.article)))
+
+
+@inlined
+def _is_parent(text: Text, short: Record, full: Record) -> bool:
+    """As in "Acme Finance Corp, a unit of *Acme*"."""
+    if short.sentence != full.sentence or short.start < full.stop + 2:
+        return False
+    part = traits_at(text, short.start - 2)
+    return bool(text.tokens[short.start - 1].key == OF and part.sort == Sort.GROUP)
 
 
 @inlined
 def _is_place(text: Text, mention: Record) -> bool:
     """The analyzer takes many a short company name for a place, but places seldom act."""
     word = traits_at(text, mention.end - 1)
-    return bool(mention.sort == Sort.PLACE and (word.proper or not mention.subject))
+    return bool(mention.sort == Sort.PLACE and (word.proper or not mention.acts))
 
 
 @inlined
@@ -163,13 +180,3 @@ def _same_words(text: Text, one: int, other: int, length: int) -> bool:
     for offset in range(length):
         same &= text.tokens[one + offset].key == text.tokens[other + offset].key
     return same
-
-
-@inlined
-def _holds_in_order(text: Text, short: Record, full: Record) -> bool:
-    wanted = short.core
-    for token in text.tokens[full.core : full.end]:
-        if token.key == _AMPERSAND:
-            return False
-        wanted += wanted < short.end and token.key == text.tokens[wanted].key
-    return bool(wanted == short.end)

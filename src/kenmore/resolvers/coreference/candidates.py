@@ -8,7 +8,7 @@ from kenmore.circus.phrases import Place, Relation, clause_of, has_preposition
 from kenmore.english.tokens import among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.coreference.mentions import Form, Text, is_listed
+from kenmore.resolvers.coreference.mentions import Form, Text, holds_in_order, is_listed
 from kenmore.resolvers.coreference.partition import entity_of, genders_agree, root_of
 from kenmore.resolvers.coreference.words import Role, Sort
 
@@ -136,12 +136,10 @@ def _pronoun_match(text: Text, pronoun: Record, mention: Record, entity: Record)
 def _description_match(text: Text, anaphor: Record, mention: Record, entity: Record) -> int:
     if anaphor.plural != mention.plural or mention.form == Form.PRONOUN:
         return Match.NONE.value
-    if anaphor.lemma_key == mention.lemma_key and anaphor.role != Role.SUFFIX:
-        if anaphor.key == mention.key:
-            return Match.WORDS.value
-        return Match.HEAD.value * (not anaphor.words & ~mention.words)
     if anaphor.key == mention.key:
         return Match.WORDS.value
+    if anaphor.lemma_key == mention.lemma_key and anaphor.role != Role.SUFFIX:
+        return Match.HEAD.value * holds_in_order(text, anaphor, mention)
     if not entity.named or anaphor.sort != entity.sort:
         return Match.NONE.value
     if anaphor.role == Role.GENERIC or anaphor.role == Role.SUFFIX:

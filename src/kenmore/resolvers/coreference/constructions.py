@@ -14,7 +14,7 @@ from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlin
 from kenmore.kernel.hashing import key_of
 from kenmore.resolvers.coreference.mentions import CLOSERS, OF, OPENERS, Form, Text, traits_at
 from kenmore.resolvers.coreference.partition import entity_of, join, join_unless_both_named
-from kenmore.resolvers.coreference.words import Sort
+from kenmore.resolvers.coreference.words import Role, Sort
 
 _HEADINGS = keys_of(": ]")
 _NAMING = keys_of("known called named dubbed nicknamed renamed identified")
@@ -77,7 +77,7 @@ def _glossed(text: Text, mentions: Array, index: int) -> int:
 def _join_acronym(text: Text, mentions: Array, short: int, full: int) -> None:
     """An organisation's acronym may come from another language, so its letters need not match."""
     name, word = mentions[full], traits_at(text, mentions[short].start)
-    if name.form == Form.NAME and name.sort == Sort.PERSON:
+    if name.form == Form.NAME and (name.sort == Sort.PERSON or name.sort == Sort.PLACE):
         return
     organisation = name.form == Form.NAME and name.sort == Sort.GROUP
     foreign = organisation and not (word.proper and word.sort == Sort.PLACE)
@@ -136,17 +136,23 @@ def _is_passive(verb: Record) -> bool:
 @inlined
 def _can_equate(mentions: Array, one: int, other: int) -> bool:
     """A description's sort is only that of its noun's commonest sense, so few are ruled out."""
-    name, description = (one, other) if mentions[one].form == Form.NAME else (other, one)
-    sort, said = entity_of(mentions, name).sort, mentions[description].sort
-    if mentions[one].plural != mentions[other].plural:
+    if mentions[one].form != Form.NAME:
+        one, other = other, one
+    name, entity, description = mentions[one], entity_of(mentions, one), mentions[other]
+    sort, said, form = entity.sort, description.sort, description.form
+    if name.plural != description.plural:
         return False
-    if mentions[name].form != Form.NAME:
-        return bool(sort == said and mentions[other].form != Form.BARE)
-    if said == Sort.THING and mentions[description].form == Form.BARE:
-        return bool(sort == Sort.THING)
+    if name.form != Form.NAME:
+        return bool(sort == said and (name.form != Form.BARE or form != Form.BARE))
+    if sort == Sort.PERSON:
+        return bool(said == Sort.PERSON)
     if sort == Sort.PLACE:
-        return bool(said == Sort.PLACE or said == Sort.THING)
-    return bool(sort != Sort.PERSON or said == Sort.PERSON or said == Sort.THING)
+        return bool(said == Sort.PLACE or (said == Sort.THING and form != Form.BARE))
+    if sort == Sort.GROUP and said == Sort.THING:
+        return bool(
+            form == Form.INDEFINITE or (form == Form.DEFINITE and not description.restricted)
+        )
+    return bool(not entity.company or description.role != Role.OFFICE)
 
 
 @inlined

@@ -13,7 +13,7 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, key_of
-from kenmore.resolvers.coreference.words import Role, Sort, traits_of
+from kenmore.resolvers.coreference.words import Gender, Role, Sort, traits_of
 
 
 class Form(IntEnum):
@@ -41,10 +41,12 @@ MENTION = np.dtype(
         ("form", np.uint8),
         ("role", np.uint8),  # The head's.
         ("suffix", np.uint8),
+        ("given", np.uint8),  # The gender that its first name suggests.
         ("plural", np.bool_),
         ("subject", np.bool_),
-        ("article", np.bool_),
         ("restricted", np.bool_),  # Its own words pick it out: "the head of Acme".
+        ("article", np.bool_),  # These two hold for any use of a name, at its first use.
+        ("acts", np.bool_),
         ("sort", np.uint8),
         ("gender", np.uint8),
         ("named", np.bool_),
@@ -53,7 +55,7 @@ MENTION = np.dtype(
     align=True,
 )
 
-OF, _AND, _COMMA = key_of("of"), key_of("and"), key_of(",")
+OF, _AND, _AMPERSAND, _COMMA = key_of("of"), key_of("and"), key_of("&"), key_of(",")
 OPENERS, CLOSERS = keys_of("( ["), keys_of(") ]")
 _PLURALS = keys_of("they them themselves people police personnel")
 _JUNIORS = keys_of("jr sr")
@@ -83,6 +85,17 @@ def find_mentions(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
 @inlined
 def traits_at(text: Text, token: int) -> Record:
     return text.traits[text.tokens[token].word]
+
+
+@inlined
+def holds_in_order(text: Text, short: Record, full: Record) -> bool:
+    """Whether one mention has all the words of another, and is no pair: "Lee & Novak"."""
+    wanted = short.core
+    for token in text.tokens[full.core : full.end]:
+        if token.key == _AMPERSAND:
+            return False
+        wanted += wanted < short.end and token.key == text.tokens[wanted].key
+    return bool(wanted == short.end)
 
 
 @inlined
@@ -150,12 +163,12 @@ def _describe(text: Text, sentence: Record, cased: bool, phrase: Record, mention
     head, body = as_int(phrase.head), as_int(phrase.body)
     traits, named = traits_at(text, head), _in_name(text, sentence, cased, head)
     if traits.role != Role.PRONOUN:
-        if phrase.tag != Tag.NOUN and phrase.tag != Tag.NAME:
+        if phrase.tag != Tag.NOUN and not named:
             return False
         if phrase.hint == Hint.TIME or (traits.sort == Sort.MEASURE and not named):
             return False
-    mention.lemma_key, mention.role, mention.stop = phrase.lemma_key, traits.role, head + 1
-    mention.subject = phrase.relation == Relation.SUBJECT
+    mention.lemma_key, mention.role = phrase.lemma_key, traits.role
+    mention.subject = mention.acts = phrase.relation == Relation.SUBJECT
     mention.article = body < head and traits_at(text, body).role == Role.DEFINITE
     if named and traits.role != Role.OFFICE and not _is_generic(text, phrase):
         mention.start = _name_start(text, sentence, cased, body, head)
@@ -183,7 +196,7 @@ def _read_description(text: Text, sentence: Record, phrase: Record, mention: Rec
     traits, key = traits_at(text, phrase.head), text.tokens[phrase.head].key
     mention.sort, mention.gender, mention.form = traits.sort, traits.gender, Form.BARE
     mention.plural = among(key, _PLURALS) or (phrase.tag == Tag.NOUN and phrase.lemma_key != key)
-    mention.start, mention.end = phrase.body, mention.stop
+    mention.start, mention.end, mention.stop = phrase.body, phrase.stop, phrase.stop
     mention.restricted = governs(phrase, Relation.RELATIVE) or (
         phrase.stop < sentence.stop and text.tokens[phrase.stop].key == OF
     )
@@ -205,12 +218,15 @@ def _in_name(text: Text, sentence: Record, cased: bool, token: int) -> bool:
     tag, spelling = text.readings[token].tag, text.tokens[token]
     if tag == Tag.NAME:
         return bool(spelling.shape_ != Shape.MARK)
+    if tag == Tag.NUMBER:
+        return bool(cased and spelling.shape_ == Shape.UPPER)
     if tag != Tag.NOUN and tag != Tag.ADJECTIVE and tag != Tag.PARTICIPLE and tag != Tag.GERUND:
         return False
     if spelling.shape_ == Shape.CAPITALISED:
         opens = token + 1 < sentence.stop and text.tokens[token + 1].shape_ >= Shape.CAPITALISED
         return bool(cased and (token > sentence.first or opens))
-    return bool(cased and spelling.shape_ >= Shape.UPPER)
+    strange = tag == Tag.NOUN and not traits_at(text, token).common
+    return bool(spelling.shape_ >= Shape.UPPER and (cased or strange))
 
 
 @compiled
@@ -240,6 +256,8 @@ def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int
         number = stop < phrase.stop and text.tokens[stop].shape_ == Shape.NUMBER
         if number or (continues and _in_name(text, sentence, cased, stop)):
             stop += 1
+        elif stop + 3 < sentence.stop and _is_insert(text, stop):
+            stop += 4
         elif stop + 1 < sentence.stop and _in_name(text, sentence, cased, stop + 1):
             if not _bridges(text, sentence, phrase, stop):
                 break
@@ -247,6 +265,14 @@ def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int
         else:
             break
     return stop
+
+
+@inlined
+def _is_insert(text: Text, token: int) -> bool:
+    """Whether a name goes on as "Acme *(Peru) Ltd*" does."""
+    before, after = text.tokens[token].key, text.tokens[token + 2].key
+    suffixed = traits_at(text, token + 3).role == Role.SUFFIX
+    return bool(suffixed and among(before, OPENERS) and among(after, CLOSERS))
 
 
 @inlined
@@ -285,17 +311,18 @@ def _read_name(text: Text, mention: Record) -> None:
         elif text.tokens[last].shape_ != Shape.MARK:
             break
         mention.end = last
-    for token in range(mention.start + 1, mention.end):
-        mention.company |= traits_at(text, token).role == Role.BUSINESS
     for token in range(mention.start, mention.end - 1):
         traits = traits_at(text, token)
         titled = traits.role == Role.TITLE or traits.role == Role.OFFICE
         titled |= traits.sort == Sort.PERSON and traits.common and not traits.proper
         if titled and (mention.sort == Sort.PERSON or text.tokens[token].abbreviated):
-            mention.core, mention.sort = token + 1, Sort.PERSON
-            mention.gender, mention.company = traits.gender, mention.company and mention.suffix > 0
+            mention.core, mention.sort, mention.gender = token + 1, Sort.PERSON, traits.gender
+    for token in range(max(mention.core, mention.start + 1), mention.end):
+        mention.company |= traits_at(text, token).role == Role.BUSINESS
     if mention.company:
-        mention.core, mention.sort, mention.gender = mention.start, Sort.GROUP, 0
+        mention.core, mention.sort, mention.gender = mention.start, Sort.GROUP, Gender.UNKNOWN
+    elif mention.sort == Sort.PERSON and mention.end - mention.core > 1:
+        mention.given = traits_at(text, mention.core).given
 
 
 @inlined

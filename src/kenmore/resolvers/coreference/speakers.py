@@ -22,10 +22,10 @@ def join_speakers(text: Text, mentions: Array) -> None:
         verb, speaker = clause_of(text.phrases, as_int(mention.phrase)), NONE
         it = mention.form == Form.PRONOUN and not mention.gender
         if it and verb != NONE:
-            speaker = _reporter(text, mentions, verb)
+            speaker = _reporter(text, mentions, as_int(mention.phrase), verb)
         if speaker == NONE and (it or _is_generic(mention)) and _speaks(text, mention):
             speaker = _last_speaker(text, mentions, index)
-        if speaker != NONE and (it or entity_of(mentions, speaker).company):
+        if speaker >= mention.opening and (it or entity_of(mentions, speaker).company):
             join_unless_both_named(mentions, speaker, index)
 
 
@@ -53,12 +53,14 @@ def _is_one_body(text: Text, mentions: Array, index: int) -> bool:
 
 
 @inlined
-def _reporter(text: Text, mentions: Array, verb: int) -> int:
+def _reporter(text: Text, mentions: Array, subject: int, verb: int) -> int:
     """The organisation whose words a clause reports, or NONE."""
     clause = text.phrases[verb]
-    if clause.relation != Relation.COMPLEMENT or not 0 <= clause.governor < verb:
+    above = text.phrases[max(subject - 1, 0)]  # The parser can miss "said it".
+    if clause.relation == Relation.COMPLEMENT and 0 <= clause.governor < verb:
+        above = text.phrases[clause.governor]
+    elif above.stop != text.phrases[subject].first:
         return NONE
-    above = text.phrases[clause.governor]
     if not _says(above) or above.subject == NONE or text.mention_of[above.subject] == NONE:
         return NONE
     speaker = as_int(text.mention_of[above.subject])

@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 
 from kenmore.english.lexicon import lexicon, names
+from kenmore.english.tokens import keys_of
+from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
-from kenmore.kernel.hashing import key_of
+from kenmore.kernel.hashing import find, key_of
 
 
 class Role(IntEnum):
@@ -42,6 +44,7 @@ TRAITS = np.dtype(
         ("role", np.uint8),
         ("sort", np.uint8),
         ("gender", np.uint8),
+        ("given", np.uint8),  # The gender that it suggests as a first name.
         ("suffix", np.uint8),  # The same for each spelling of one suffix, or 0.
         ("common", np.bool_),  # WordNet has it as an ordinary word,
         ("proper", np.bool_),  # or as a name.
@@ -49,6 +52,7 @@ TRAITS = np.dtype(
 )
 
 _COMMON, _PROPER = 0b1101111, 0b10000  # Bits of an entry's profile.
+_MALE_BELOW, _FEMALE_ABOVE = -0.1, 0.2  # Cosines.
 _SORTS = {
     "person": Sort.PERSON, "group": Sort.GROUP, "location": Sort.PLACE, "time": Sort.MEASURE,
     "quantity": Sort.MEASURE,
@@ -71,7 +75,7 @@ _LISTS: dict[str, dict[int, str]] = {
         "hon pres major bishop pope judge justice chief marshal",
         Role.OFFICE: "president minister secretary chairman chairwoman director governor senator "
         "representative congressman congresswoman mayor ambassador premier chancellor commander "
-        "general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
+        "head general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
         "spokesman spokeswoman officer executive manager attorney prosecutor candidate analyst",
         Role.GENERIC: "firm concern organization organisation agency institution "
         "conglomerate city town village country nation island man woman",
@@ -81,7 +85,7 @@ _LISTS: dict[str, dict[int, str]] = {
         Role.SUFFIX: " ".join(_SUFFIXES).replace("/", " "),
     },
     "sort": {
-        Sort.PERSON: "he him himself she her herself",
+        Sort.PERSON: "he him himself she her herself head source",
         Sort.GROUP: "concern bank unit subsidiary affiliate division conglomerate carrier thrift",
         Sort.PLACE: "country nation island village",
         Sort.THING: "it itself they them themselves",
@@ -101,7 +105,22 @@ def traits_of(words: Array) -> Array:
     places = keys.searchsorted(words["key"]) % len(keys)
     found = np.flatnonzero(keys[places] == words["key"])
     traits[found] = listed[places[found]]
+    traits["given"] = _first_names()[words["pieces"][:, 0]] * (words["piece_count"] == 1)
     return np.asarray(traits)
+
+
+@cache
+def _first_names() -> Array:
+    """Each word piece's gender, where its vector leans clearly to words for men or for women."""
+    rows = vectors().rows
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=np.int32)) + 1e-9
+    women, men = (
+        [find(lexicon().piece_table, key) for key in keys_of(words)]
+        for words in ("she her woman mrs", "he him man mr")
+    )
+    axis = (1 / lengths[women]) @ rows[women] - (1 / lengths[men]) @ rows[men]
+    leaning = np.einsum("ij,j->i", rows, axis / np.linalg.norm(axis)) / lengths
+    return np.select([leaning < _MALE_BELOW, leaning > _FEMALE_ABOVE], [Gender.MALE, Gender.FEMALE])
 
 
 @cache
