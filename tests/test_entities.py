@@ -81,6 +81,7 @@ def test_a_mention_leads_to_the_fullest_of_its_entity(text, mention, best):
         ("Acme Corp's unit, Acme Finance Corp, closed. Acme rose.", "Acme", "Acme Finance Corp"),
         ("Acme sold its unit, Acme Finance Corp, today.", "Acme", "Acme Finance Corp"),
         ("They sued Acme Finance Corp, a unit of Acme.", "Acme", "Acme Finance Corp"),
+        ("Lee was made head of Acme Corp, and general manager.", "Acme Corp", "general manager"),
         ("Acme Corp sued Acme Ltd.", "Acme Corp", "Acme Ltd."),
         ("Acme Oil Corp sued Acme Gas Corp today. Acme rose.", "Acme", "Acme Oil Corp"),
         ("Acme Oil Corp sued Acme Gas Corp today. Acme rose.", "Acme", "Acme Gas Corp"),

@@ -7,9 +7,10 @@ import numpy as np
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern
-from kenmore.resolvers.coreference.mentions import OF, Form, Text, holds_in_order, traits_at
+from kenmore.resolvers.coreference.mentions import Form, holds_in_order
 from kenmore.resolvers.coreference.partition import genders_agree, join, root_of
-from kenmore.resolvers.coreference.words import Sort
+from kenmore.resolvers.coreference.text import OF, Text, traits_at
+from kenmore.resolvers.coreference.words import Role, Sort
 
 _REACH = 48  # Distinct names to look over, on each side.
 _UNSPOKEN = keys_of("of and the for de")
@@ -35,6 +36,8 @@ def _join_repeats(text: Text, mentions: Array, table: Array, spellings: Array) -
     """List the first use of each name, and give their number."""
     count = 0
     for index, mention in enumerate(mentions):
+        if traits_at(text, mention.core).role == Role.SUFFIX and mention.end == mention.core + 1:
+            continue  # A "Ltd" that the parser cut from its name.
         name, first = mention.form == Form.NAME, index
         if name or _is_term(mention):
             marks = combine(combine(mention.opening, name), combine(mention.suffix, mention.gender))

@@ -8,8 +8,9 @@ from kenmore.cases import CaseBase
 from kenmore.english.lexicon import DATA
 from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
 from kenmore.resolvers.coreference.candidates import FEATURES, Match, find_candidates
-from kenmore.resolvers.coreference.mentions import Text, is_listed
+from kenmore.resolvers.coreference.mentions import is_listed
 from kenmore.resolvers.coreference.partition import join_unless_both_named, root_of
+from kenmore.resolvers.coreference.text import Text
 from kenmore.resolvers.task import sharpened
 
 CASES = DATA / "coreference.npz"

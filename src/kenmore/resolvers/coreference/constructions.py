@@ -12,8 +12,9 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.coreference.mentions import CLOSERS, OF, OPENERS, Form, Text, traits_at
+from kenmore.resolvers.coreference.mentions import Form
 from kenmore.resolvers.coreference.partition import entity_of, join, join_unless_both_named
+from kenmore.resolvers.coreference.text import CLOSERS, OF, OPENERS, Text, traits_at
 from kenmore.resolvers.coreference.words import Role, Sort
 
 _HEADINGS = keys_of(": ]")
@@ -152,7 +153,8 @@ def _can_equate(mentions: Array, one: int, other: int) -> bool:
         return bool(
             form == Form.INDEFINITE or (form == Form.DEFINITE and not description.restricted)
         )
-    return bool(not entity.company or description.role != Role.OFFICE)
+    post = description.role == Role.OFFICE or (said == Sort.PERSON and form == Form.BARE)
+    return bool(not (entity.company and post))  # A company can be "a maker", but not "chairman".
 
 
 @inlined

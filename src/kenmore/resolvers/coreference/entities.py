@@ -10,9 +10,10 @@ from kenmore.kernel.compiler import NONE, Array, Record, compiled, inlined
 from kenmore.resolvers.coreference.aliases import join_aliases
 from kenmore.resolvers.coreference.anaphors import join_anaphors
 from kenmore.resolvers.coreference.constructions import join_constructions
-from kenmore.resolvers.coreference.mentions import Form, Text, find_mentions
+from kenmore.resolvers.coreference.mentions import Form, find_mentions
 from kenmore.resolvers.coreference.partition import root_of
 from kenmore.resolvers.coreference.speakers import join_speakers
+from kenmore.resolvers.coreference.text import Text
 
 _NAMED = 1 << 32  # More than the letters of any description.
 

@@ -1,7 +1,6 @@
 """Describe each noun phrase as a mention: its form, what it could refer to, and its name."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,9 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, key_of
-from kenmore.resolvers.coreference.words import Gender, Role, Sort, traits_of
+from kenmore.resolvers.coreference.names import in_name, name_start, name_stop, read_name
+from kenmore.resolvers.coreference.text import COMMA, OF, OPENERS, Text, traits_at
+from kenmore.resolvers.coreference.words import Role, Sort, traits_of
 
 
 class Form(IntEnum):
@@ -55,22 +56,8 @@ MENTION = np.dtype(
     align=True,
 )
 
-OF, _AND, _AMPERSAND, _COMMA = key_of("of"), key_of("and"), key_of("&"), key_of(",")
-OPENERS, CLOSERS = keys_of("( ["), keys_of(") ]")
+_AMPERSAND = key_of("&")
 _PLURALS = keys_of("they them themselves people police personnel")
-_JUNIORS = keys_of("jr sr")
-_LONGEST_NAME = 16  # Tokens.
-
-
-class Text(NamedTuple):
-    """A parsed batch, as the compiled loops of this package read it."""
-
-    tokens: Array
-    words: Array
-    traits: Array
-    readings: Array
-    phrases: Array
-    mention_of: Array  # For each phrase, or NONE.
 
 
 def find_mentions(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
@@ -80,11 +67,6 @@ def find_mentions(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
     text = Text(*words, analysis.readings, analysis.phrases, mention_of)
     mentions = np.zeros(len(batch.tokens), MENTION)
     return text, mentions[: _collect(text, batch.sentences, analysis.phrase_openings, mentions)]
-
-
-@inlined
-def traits_at(text: Text, token: int) -> Record:
-    return text.traits[text.tokens[token].word]
 
 
 @inlined
@@ -145,14 +127,14 @@ def _add_inner_names(
         elif among(following, OPENERS):
             ends = text.tokens[token].shape_ == Shape.UPPER
         else:
-            ends = traits_at(text, token).role == Role.SUFFIX and following != _COMMA
-            ends = ends and not _in_name(text, sentence, cased, token + 1)
-        if ends and _in_name(text, sentence, cased, token):
+            ends = traits_at(text, token).role == Role.SUFFIX and following != COMMA
+            ends = ends and not in_name(text, sentence, cased, token + 1)
+        if ends and in_name(text, sentence, cased, token):
             mention = mentions[count]
             mention.phrase, mention.stop = NONE, token + 1
-            mention.start = _name_start(text, sentence, cased, as_int(phrase.body), token)
+            mention.start = name_start(text, sentence, cased, as_int(phrase.body), token)
             mention.sort = _sort_by_words(text, mention)
-            _read_name(text, mention)
+            _name(text, mention)
             count += 1
     return count
 
@@ -161,7 +143,7 @@ def _add_inner_names(
 def _describe(text: Text, sentence: Record, cased: bool, phrase: Record, mention: Record) -> bool:
     """Fill in a mention, unless the phrase is none: a time, an amount, "we", "which"."""
     head, body = as_int(phrase.head), as_int(phrase.body)
-    traits, named = traits_at(text, head), _in_name(text, sentence, cased, head)
+    traits, named = traits_at(text, head), in_name(text, sentence, cased, head)
     if traits.role != Role.PRONOUN:
         if phrase.tag != Tag.NOUN and not named:
             return False
@@ -171,14 +153,14 @@ def _describe(text: Text, sentence: Record, cased: bool, phrase: Record, mention
     mention.subject = mention.acts = phrase.relation == Relation.SUBJECT
     mention.article = body < head and traits_at(text, body).role == Role.DEFINITE
     if named and traits.role != Role.OFFICE and not _is_generic(text, phrase):
-        mention.start = _name_start(text, sentence, cased, body, head)
-        mention.stop = _name_stop(text, sentence, cased, phrase)
+        mention.start = name_start(text, sentence, cased, body, head)
+        mention.stop = name_stop(text, sentence, cased, phrase)
         mention.sort = Sort.PLACE if phrase.hint == Hint.PLACE else Sort.GROUP
         if phrase.tag != Tag.NAME:
             mention.sort = Sort.THING
         elif phrase.human:
             mention.sort = Sort.PERSON
-        _read_name(text, mention)
+        _name(text, mention)
     else:
         _read_description(text, sentence, phrase, mention)
     return True
@@ -213,80 +195,10 @@ def _read_description(text: Text, sentence: Record, phrase: Record, mention: Rec
         mention.form = Form.PRONOUN
 
 
-@compiled
-def _in_name(text: Text, sentence: Record, cased: bool, token: int) -> bool:
-    tag, spelling = text.readings[token].tag, text.tokens[token]
-    if tag == Tag.NAME:
-        return bool(spelling.shape_ != Shape.MARK)
-    if tag == Tag.NUMBER:
-        return bool(cased and spelling.shape_ == Shape.UPPER)
-    if tag != Tag.NOUN and tag != Tag.ADJECTIVE and tag != Tag.PARTICIPLE and tag != Tag.GERUND:
-        return False
-    if spelling.shape_ == Shape.CAPITALISED:
-        opens = token + 1 < sentence.stop and text.tokens[token + 1].shape_ >= Shape.CAPITALISED
-        return bool(cased and (token > sentence.first or opens))
-    strange = tag == Tag.NOUN and not traits_at(text, token).common
-    return bool(spelling.shape_ >= Shape.UPPER and (cased or strange))
-
-
-@compiled
-def _name_start(text: Text, sentence: Record, cased: bool, body: int, last: int) -> int:
-    start, closed = last, False
-    for token in range(last - 1, max(body, last - _LONGEST_NAME) - 1, -1):
-        closed |= among(text.tokens[token].key, CLOSERS)
-        if _in_name(text, sentence, cased, token):
-            start = token
-        elif text.readings[token].tag == Tag.POSSESSIVE:
-            if traits_at(text, token + 1).role != Role.SUFFIX:  # "Macy's Inc" is one name.
-                break
-        elif among(text.tokens[token].key, OPENERS) and not closed:
-            break
-        elif text.tokens[token].shape_ > Shape.NUMBER:
-            if traits_at(text, token).role != Role.PARTICLE:
-                break
-    return start
-
-
-@compiled
-def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int:
-    """A name can run on past its phrase: "Acme, Inc.", "Bank of Boston", "Smith & Sons"."""
-    stop = as_int(phrase.head) + 1
-    while stop < min(sentence.stop, phrase.head + _LONGEST_NAME):
-        continues = stop != phrase.stop or traits_at(text, stop).role >= Role.BUSINESS
-        number = stop < phrase.stop and text.tokens[stop].shape_ == Shape.NUMBER
-        if number or (continues and _in_name(text, sentence, cased, stop)):
-            stop += 1
-        elif stop + 3 < sentence.stop and _is_insert(text, stop):
-            stop += 4
-        elif stop + 1 < sentence.stop and _in_name(text, sentence, cased, stop + 1):
-            if not _bridges(text, sentence, phrase, stop):
-                break
-            stop += 2
-        else:
-            break
-    return stop
-
-
 @inlined
-def _is_insert(text: Text, token: int) -> bool:
-    """Whether a name goes on as "Acme *(Peru) Ltd*" does."""
-    before, after = text.tokens[token].key, text.tokens[token + 2].key
-    suffixed = traits_at(text, token + 3).role == Role.SUFFIX
-    return bool(suffixed and among(before, OPENERS) and among(after, CLOSERS))
-
-
-@inlined
-def _bridges(text: Text, sentence: Record, phrase: Record, token: int) -> bool:
-    """Whether a word between two that belong to names leaves them in the same name."""
-    key, last = text.tokens[token].key, traits_at(text, token - 1)
-    if key == OF:
-        return bool(last.common and last.role != Role.SUFFIX and not phrase.human)
-    if key == _AND and last.role != Role.SUFFIX and token + 2 < sentence.stop:
-        if traits_at(text, token + 1).common and traits_at(text, token + 2).role == Role.SUFFIX:
-            return True  # "Acme Oil and Gas Corp"
-    if key == _COMMA or key == _AND:
-        return bool(traits_at(text, token + 1).role == Role.SUFFIX)
-    return bool(traits_at(text, token).role == Role.PARTICLE and last.role != Role.SUFFIX)
+def _name(text: Text, mention: Record) -> None:
+    mention.form, mention.named = Form.NAME, True
+    read_name(text, mention)
 
 
 @inlined
@@ -296,33 +208,6 @@ def _sort_by_words(text: Text, mention: Record) -> int:
     if last.sort == Sort.PLACE or (last.sort == Sort.PERSON and last.proper):
         return as_int(last.sort)
     return Sort.THING.value
-
-
-@compiled
-def _read_name(text: Text, mention: Record) -> None:
-    """Set the titles and suffixes apart from the core."""
-    mention.form, mention.named = Form.NAME, True
-    mention.core, mention.end = mention.start, mention.stop
-    while mention.end - 1 > mention.start:
-        last = mention.end - 1
-        if traits_at(text, last).role == Role.SUFFIX:
-            mention.suffix = mention.suffix or traits_at(text, last).suffix
-            mention.company = not among(text.tokens[last].key, _JUNIORS)
-        elif text.tokens[last].shape_ != Shape.MARK:
-            break
-        mention.end = last
-    for token in range(mention.start, mention.end - 1):
-        traits = traits_at(text, token)
-        titled = traits.role == Role.TITLE or traits.role == Role.OFFICE
-        titled |= traits.sort == Sort.PERSON and traits.common and not traits.proper
-        if titled and (mention.sort == Sort.PERSON or text.tokens[token].abbreviated):
-            mention.core, mention.sort, mention.gender = token + 1, Sort.PERSON, traits.gender
-    for token in range(max(mention.core, mention.start + 1), mention.end):
-        mention.company |= traits_at(text, token).role == Role.BUSINESS
-    if mention.company:
-        mention.core, mention.sort, mention.gender = mention.start, Sort.GROUP, Gender.UNKNOWN
-    elif mention.sort == Sort.PERSON and mention.end - mention.core > 1:
-        mention.given = traits_at(text, mention.core).given
 
 
 @inlined

@@ -75,8 +75,9 @@ _LISTS: dict[str, dict[int, str]] = {
         "hon pres major bishop pope judge justice chief marshal",
         Role.OFFICE: "president minister secretary chairman chairwoman director governor senator "
         "representative congressman congresswoman mayor ambassador premier chancellor commander "
-        "head general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop leader "
-        "spokesman spokeswoman officer executive manager attorney prosecutor candidate analyst",
+        "general colonel captain lieutenant sergeant corporal admiral professor doctor archbishop "
+        "head leader spokesman spokeswoman officer executive manager attorney prosecutor "
+        "candidate analyst",
         Role.GENERIC: "firm concern organization organisation agency institution "
         "conglomerate city town village country nation island man woman",
         Role.BUSINESS: "group holdings holding industries international enterprises partners "
