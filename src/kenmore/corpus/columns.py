@@ -1,10 +1,12 @@
-"""Which columns of a table hold the text, the labels and the ids."""
+"""Which columns of a table hold the text, the labels, the ids and the answers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from kenmore.corpus import names
+from kenmore.corpus import names, roles
+from kenmore.corpus.answers import holds_events
 from kenmore.corpus.document import Columns
 from kenmore.corpus.labels import NO, YES, labels_in_row, meaning
 from kenmore.corpus.names import simplified
@@ -13,6 +15,16 @@ from kenmore.errors import DataError
 
 _PROSE_WORDS = 3
 _LABEL_WORDS = 5
+_NONE = ("none",)  # Given for the labels or the roles, it means that there are none.
+
+
+class Layout(NamedTuple):
+    """How a table is read. Answers are in `columns.roles`, or else perhaps in `events`."""
+
+    columns: Columns
+    event_type: str | None = None
+    events: str | None = None
+    passed_over: tuple[str, ...] = ()  # Columns that would be roles, but for their names.
 
 
 @dataclass(frozen=True)
@@ -22,24 +34,97 @@ class Sample:
     table: str
     rows: Sequence[Mapping[str, Any]]
 
-    def choose(self, asked: Columns, labelled: bool, usual: Columns | None = None) -> Columns:
+    @cached_property
+    def header(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.rows for name in row))
+
+    def choose(self, asked: Columns, labelled: bool, usual: Columns | None = None) -> Layout:
         """The columns asked for, or else the `usual` ones if they are here, or the evident ones."""
-        header = list(dict.fromkeys(name for row in self.rows for name in row))
-        if usual:
-            text, labels = _present(usual.text, header), _present(usual.labels, header)
-            asked = Columns(asked.text or (*text,), asked.labels or (*labels,), asked.id)
-        text = [self._match(name, header, "--text") for name in asked.text]
-        labels = [self._match(name, header, "--label") for name in asked.labels if labelled]
-        id = None if asked.id is None else self._match(asked.id, header, "--id")
+        usual, header = usual or Columns(()), self.header
+        text = self._named(asked.text or _present(usual.text, header), "--text")
+        id = None if asked.id is None else self._match(asked.id, "--id")
+        labels, answers = [], []
+        if labelled and asked.labels != _NONE:
+            labels = self._named(asked.labels or _present(usual.labels, header), "--label")
+        if labelled and asked.roles != _NONE:
+            answers = self._named(asked.roles, "--role") or roles.as_written(header)
 
-        free = [name for name in header if name not in (*text, *labels, id, *names.RESERVED)]
-        id = id or self._find_id(free)
-        text = text or self._find_text([name for name in free if name != id], header)
-        if labelled and not labels:
-            labels = [self._find_label([name for name in free if name not in (id, *text)], header)]
-        return Columns(tuple(text), tuple(labels), id)
+        taken = (*text, *labels, id, *answers, names.EVENTS, *roles.beside_written(header))
+        free = [name for name in header if name not in taken]
+        id, fixed_text = id or self._find_id(free), bool(text)
+        text = text or self._find_text([name for name in free if name != id])
+        layout = Layout(Columns(tuple(text), tuple(labels), id, tuple(answers)))
+        if not labelled:
+            return layout
+        free = [name for name in free if name not in (id, *text)]
+        sought = not labels and asked.labels != _NONE
+        named = self._named_labels(free) if sought else []
+        if asked.roles != _NONE:
+            rest = [name for name in free if name not in named]
+            layout = self._with_answers(layout, rest, labels or named, usual.roles)
+            layout = layout if fixed_text or labels or named else self._without_false_title(layout)
+        if sought:
+            found = named or self._guess_labels(layout, free, roles_given=bool(answers))
+            layout = self._with_label(layout, found)
+        return layout
 
-    def _match(self, wanted: str, header: list[str], option: str) -> str:
+    def _with_answers(
+        self, layout: Layout, free: list[str], labels: list[str], usual: Sequence[str]
+    ) -> Layout:
+        columns = layout.columns
+        if not columns.roles:
+            for name in _called({names.EVENTS}, self.header):
+                if any(map(holds_events, self._values(name))):
+                    return layout._replace(events=name)
+            labels = labels or [*filter(self._holds_yes_and_no, free)]
+            quoting = roles.quoting(self.rows, columns.text, labels, free)
+            known = _called({simplified(role) for role in usual}, free)
+            found = [n for n in free if n in known or (n in quoting and not roles.is_about(n))]
+            columns = replace(columns, roles=tuple(found))
+            layout = Layout(columns, passed_over=tuple(n for n in quoting if n not in found))
+        return layout._replace(event_type=roles.find_type(self.rows, columns, self.header))
+
+    def _without_false_title(self, layout: Layout) -> Layout:
+        columns = layout.columns
+        title, *body = columns.text
+        if columns.roles and body and roles.is_no_title(self.rows, title, body[0]):
+            columns = replace(columns, text=tuple(body), roles=(title, *columns.roles))
+        return layout._replace(columns=columns)
+
+    def _guess_labels(self, layout: Layout, free: list[str], roles_given: bool) -> list[str]:
+        """Beside answers, labels are optional, so a doubtful guess is no guess."""
+        answers = {*layout.columns.roles}
+        # One of two columns that quote the text may be labels too, but one of three is a role.
+        free = [n for n in free if self._values(n) and not (n in answers and len(answers) > 2)]
+        if hinted := _called(names.MAYBE_LABEL, free):
+            return [name for name in free if name in hinted or self._holds_yes_and_no(name)]
+        found = [*filter(self._holds_yes_and_no if roles_given else self._holds_classes, free)]
+        if layout.events or len(answers) > 1:
+            found = [name for name in found if not roles.is_about(name)]
+        return [] if (layout.events or answers) and len(found) > 1 else found
+
+    def _with_label(self, layout: Layout, found: list[str]) -> Layout:
+        columns = layout.columns
+        if len(found) == 1:
+            answers = () if [*columns.roles] == found else columns.roles
+            columns = replace(columns, labels=tuple(found), roles=answers)
+            return layout._replace(columns=columns) if answers or layout.events else Layout(columns)
+        if not found and (layout.events or columns.roles):
+            return layout
+        pass_label = f"Pass --label with one of {listed(self.header)}"
+        if found:
+            raise DataError(f"{self.table}: the labels could be in {listed(found)}. {pass_label}.")
+        raise DataError(
+            f"{self.table}: no column looks like labels. {pass_label}, or --role for answers."
+        )
+
+    def _named(self, wanted: Sequence[str], option: str) -> list[str]:
+        return [self._match(name, option) for name in wanted]
+
+    def _match(self, wanted: str, option: str) -> str:
+        header = self.header
+        if option == "--role" and names.column_for(wanted) in header:
+            return names.column_for(wanted)
         alike = [wanted] if wanted in header else _called({simplified(wanted)}, header)
         if len(alike) != 1:
             raise DataError(
@@ -52,7 +137,7 @@ class Sample:
         others = (name for name in free if simplified(name).endswith(" id") and self._unique(name))
         return next(known, None) or next(others, None)
 
-    def _find_text(self, free: list[str], header: list[str]) -> list[str]:
+    def _find_text(self, free: list[str]) -> list[str]:
         words = {name: self._mean_words(name) for name in free}
         prose = sorted((n for n in free if words[n] >= _PROSE_WORDS), key=lambda n: -words[n])
         titles = (_called(names.TITLE, free) or _called(names.MAYBE_TITLE, prose))[:1]
@@ -66,7 +151,7 @@ class Sample:
         if not titles and not rivals:
             raise DataError(
                 f"{self.table}: no column looks like text. "
-                f"Pass --text with one of {listed(header)}."
+                f"Pass --text with one of {listed(self.header)}."
             )
         if len(rivals) > 1:
             raise DataError(
@@ -74,7 +159,7 @@ class Sample:
                 "Choose with --text, which can be repeated."
             )
         if not titles:
-            self._require_header(header, rivals[0])
+            self._require_header(self.header, rivals[0])
         return titles + rivals
 
     def _require_header(self, header: list[str], text: str) -> None:
@@ -85,7 +170,7 @@ class Sample:
                 "Add a row of column names above it or, if it is one, pass --text."
             )
 
-    def _find_label(self, free: list[str], header: list[str]) -> str:
+    def _named_labels(self, free: list[str]) -> list[str]:
         filled = [name for name in free if self._values(name)]
         found = _called(names.LABEL, filled)
         found += [
@@ -95,17 +180,7 @@ class Sample:
             and {"label", "relevant"} & {*simplified(name).split()}
             and self._holds_classes(name)
         ]
-        if not found and (empty := _called(names.LABEL, free)):
-            return empty[0]
-        if not found and (hinted := _called(names.MAYBE_LABEL, filled)):
-            found = [name for name in filled if name in hinted or self._holds_yes_and_no(name)]
-        found = found or [name for name in filled if self._holds_classes(name)]
-        if len(found) == 1:
-            return found[0]
-        cause = (
-            f"the labels could be in {listed(found)}" if found else "no column looks like labels"
-        )
-        raise DataError(f"{self.table}: {cause}. Pass --label with one of {listed(header)}.")
+        return found or _called(names.LABEL, free)[:1]
 
     def _values(self, name: str) -> list[Any]:
         return [value for row in self.rows if not is_blank(value := row.get(name))]
@@ -134,10 +209,15 @@ class Sample:
         return 2 <= len(set(labels)) <= min(max(2, len(labels) // 2), 50)
 
 
-def describe(columns: Columns) -> str:
+def describe(layout: Layout) -> str:
+    columns = layout.columns
     parts = [f"text from {listed(columns.text)}"]
     if columns.labels:
         parts.append(f"labels from {listed(columns.labels)}")
+    if answers := columns.roles or [*filter(None, [layout.events])]:
+        parts.append(f"answers from {listed(answers)}")
+    if layout.event_type:
+        parts.append(f'event types from "{layout.event_type}"')
     parts.append("rows numbered from 1" if columns.id is None else f'ids from "{columns.id}"')
     return ", ".join(parts)
 

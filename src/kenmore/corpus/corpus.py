@@ -5,7 +5,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from kenmore.corpus.document import Columns, Document
+from kenmore.corpus.answers import events_in
+from kenmore.corpus.columns import Layout
+from kenmore.corpus.document import Document
+from kenmore.corpus.event_rows import gathered
 from kenmore.corpus.formats.table import Table
 from kenmore.corpus.labels import labels_in_row
 from kenmore.corpus.values import as_typed, is_blank
@@ -33,8 +36,12 @@ class Corpus:
     def add(self, documents: Callable[[], Iterable[Document]]) -> None:
         self._parts.append(lambda _: documents())
 
-    def add_table(self, table: Table, columns: Columns) -> None:
-        self._parts.append(lambda numbers: _documents(table, columns, numbers))
+    def add_table(self, table: Table, layout: Layout) -> None:
+        def part(numbers: Iterator[int]) -> Iterable[Document]:
+            documents = _documents(table, layout, numbers)
+            return gathered(documents, layout) if layout.columns.roles else documents
+
+        self._parts.append(part)
 
     def __iter__(self) -> Iterator[Document]:
         numbers = count(1)
@@ -68,7 +75,8 @@ class _Tally:
         return f"Kept {self.count} documents {self.fault} (the first: {self.first})."
 
 
-def _documents(table: Table, columns: Columns, numbers: Iterator[int]) -> Iterator[Document]:
+def _documents(table: Table, layout: Layout, numbers: Iterator[int]) -> Iterator[Document]:
+    columns = layout.columns
     for (place, row), number in zip(table.rows(), numbers, strict=False):
         texts = [_string(row.get(name), name, place, "--text") for name in columns.text]
         text = texts[0] if len(texts) == 1 else "\n\n".join(t for t in texts if not is_blank(t))
@@ -77,7 +85,8 @@ def _documents(table: Table, columns: Columns, numbers: Iterator[int]) -> Iterat
         else:  # A bare number could be another row's id.
             id = _string(row.get(columns.id), columns.id, place, "--id").strip() or f"row {number}"
         labels = labels_in_row(row, columns.labels, place) if columns.labels else None
-        yield Document(id, text, labels, row, place, columns)
+        answers = events_in(row.get(layout.events), text, place) if layout.events else None
+        yield Document(id, text, labels, row, place, columns, answers)
 
 
 def _string(value: Any, column: str, place: str, option: str) -> str:

@@ -9,11 +9,12 @@ Label = str | int | float | bool
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """The columns of a table that hold its documents' text, labels and ids."""
+    """The columns of a table that hold its documents' text, labels, ids and answers."""
 
     text: tuple[str, ...]
     labels: tuple[str, ...] = ()
     id: str | None = None
+    roles: tuple[str, ...] = ()
 
 
 class Mention(NamedTuple):

@@ -15,11 +15,35 @@ MAYBE_BODY = {"article", "story", "narrative", "description", "summary", "messag
 MAYBE_BODY |= {"document", "report", "review", "comment", "body text", "article text"}
 MAYBE_LABEL = {"category", "categories", "classes", "topic", "topics", "tag", "tags", "target"}
 
-# An extractor's answers.
-RESERVED = {"events"}
+EVENTS = "events"
+EVENT_TYPE = {"event type", "type of event", "incident type"}
+MAYBE_EVENT_TYPE = {"type", "event", "kind"}
+
+# A column with one of these words in its name is about the document, even if the text repeats it.
+ABOUT_THE_DOCUMENT = set(
+    "abstract annotator author authors byline categories category comment comments country date "
+    "dateline desk doi evidence excerpt file filename headline id input journal keyword keywords "
+    "language link mesh month note notes outlet publication published publisher query quote region "
+    "review reviewer section sentence snippet source summary tag tags term terms title topic "
+    "topics url year".split()
+)
+
+# The table that `extract` writes has these on either side of its roles.
+BEFORE_ROLES = ("type", "status", "score")
+AFTER_ROLES = ("review", "sentence", "patterns", "precedent")
+_ROLE = "role: "
 
 
 @lru_cache(maxsize=1024, typed=True)
 def simplified(name: Any) -> str:
     """A column's name without its case, punctuation and stray spaces."""
     return " ".join(re.findall(r"[^\W_]+", str(name).casefold()))
+
+
+def column_for(role: str) -> str:
+    """A role's column in a table of events, marked if another column has its name."""
+    return _ROLE + role if role.casefold() in ("id", *BEFORE_ROLES, *AFTER_ROLES) else role
+
+
+def role_in(column: str) -> str:
+    return column.removeprefix(_ROLE)

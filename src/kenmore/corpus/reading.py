@@ -27,6 +27,7 @@ def read(
     *,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
+    role: Sequence[str] = (),
     id: str | None = None,
     encoding: str | None = None,
     labelled: bool = False,
@@ -34,10 +35,12 @@ def read(
 ) -> Corpus:
     """Read paths ("-" is standard input), rows, Documents or a data frame.
 
-    `text`, `label` and `id` name columns; those not named are found. Labels are looked for only
-    if `labelled` is true. The `usual` columns, such as a model's, are taken where they exist.
+    `text`, `label`, `role` and `id` name columns; those not named are found. Labels and answers
+    are looked for only if `labelled` is true, and "none" for `label` or `role` leaves them out.
+    The `usual` columns, such as a model's, are taken where they exist.
     """
-    reader = _Reader(Columns(_names(text), _names(label), id), encoding, labelled, usual)
+    asked = Columns(_names(text), _names(label), id, _names(role))
+    reader = _Reader(asked, encoding, labelled, usual)
     if isinstance(data, str | os.PathLike):
         reader.add_paths([data])
     elif memory.is_frame(data):
@@ -120,9 +123,15 @@ class _Reader:
             raise DataError(
                 f"{table.name} has no documents: it is empty, or only a header. Add some rows."
             )
-        columns = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
-        self.corpus.add_table(table, columns)
-        self._tell(table.name, describe(columns))
+        layout = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
+        self.corpus.add_table(table, layout)
+        self._tell(table.name, describe(layout))
+        if layout.columns.roles and not self.asked.roles:
+            left = f" Not taken as answers: {listed(layout.passed_over)}."
+            self.corpus.note(
+                "To choose the columns of answers, give --role for each, or --role none."
+                + (left if layout.passed_over else "")
+            )
 
     def finish(self) -> Corpus:
         if self.muc_keys and not self.muc_texts:
@@ -158,7 +167,7 @@ class _Reader:
             return
         if jsonlines.recognises(head):
             self.add_table(jsonlines.read(source))
-        elif self.asked.text or self.asked.labels or delimited.recognises(head):
+        elif self.asked.text or self.asked.labels or self.asked.roles or delimited.recognises(head):
             self.add_table(delimited.read(source, self.corpus.note))
         elif source.suffix not in plaintext.SUFFIXES:
             raise DataError(

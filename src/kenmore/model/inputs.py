@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain, islice
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from kenmore.corpus import Columns, Corpus, Document, from_texts, read
+from kenmore.corpus import Classes, Columns, Corpus, Document, from_texts, read
+from kenmore.corpus.answers import in_one_spelling
 from kenmore.corpus.classes import NO_LABELS
+from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
 
@@ -61,6 +64,49 @@ def with_labels(corpus: Corpus) -> tuple[list[Document], list[str]]:
     if left_out := len(everything) - len(documents):
         notes.append(f"Documents left out for having no label: {left_out:,}.")
     return documents, notes
+
+
+def supervised(corpus: Corpus) -> tuple[list[Document], list[str]]:
+    """The documents that have labels or answers, and notes on how they were read."""
+    everything = list(corpus)
+    documents = [d for d in everything if d.labels is not None or d.answers is not None]
+    notes = list(corpus.notes)
+    if not documents:
+        raise DataError(f"{NO_LABELS} For answers, name their columns with --role.")
+    if left_out := len(everything) - len(documents):
+        wanted = "label or answer" if any(d.answers for d in documents) else "label"
+        notes.append(f"Documents left out for having no {wanted}: {left_out:,}.")
+    return documents, notes
+
+
+def annotated(documents: Sequence[Document], classes: Classes | None) -> list[Document]:
+    """The documents whose events are known, each role and type in its commonest spelling.
+
+    A document with no answers has no events if it is labelled irrelevant, or if it has an empty
+    list of them and is not labelled relevant. If no document has answers, none is annotated.
+    """
+    if all(document.answers is None for document in documents):
+        return []
+    known = [
+        replace(document, answers=document.answers or ())
+        for document, relevant in zip(documents, _relevance(documents, classes), strict=True)
+        if document.answers or relevant is False or (document.answers == () and not relevant)
+    ]
+    return in_one_spelling(known)
+
+
+def _relevance(documents: Sequence[Document], classes: Classes | None) -> list[bool | None]:
+    """What each document's labels say about its having events, or None if they say nothing."""
+    if classes and classes.kind == "binary":
+        positive = classes.targets(documents)[:, 0].tolist()
+        sides = [None if d.labels is None else p for d, p in zip(documents, positive, strict=True)]
+        answered = [side for d, side in zip(documents, sides, strict=True) if d.answers]
+        # Labels such as "deal" and "other" do not say which is irrelevant, but the answers do.
+        for empty in (False, True):
+            if meaning(classes.names[empty]) == NO or 10 * answered.count(empty) <= len(answered):
+                return [None if side is None else side != empty for side in sides]
+    said = {(): False, (NO,): False, (YES,): True}
+    return [None if d.labels is None else said.get((*map(meaning, d.labels),)) for d in documents]
 
 
 def fingerprints(documents: Iterable[Document]) -> Array:

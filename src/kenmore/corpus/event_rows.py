@@ -1,0 +1,71 @@
+"""Tables with a row for each event, whose rows are gathered into documents."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kenmore.corpus.answers import NO_EVENT, UNTYPED, answer_of
+from kenmore.corpus.columns import Layout
+from kenmore.corpus.document import Answer, Document
+from kenmore.corpus.labels import NO, meaning
+from kenmore.corpus.names import role_in, simplified
+from kenmore.corpus.values import is_blank
+
+
+def gathered(rows: Iterable[Document], layout: Layout) -> list[Document]:
+    """Rows with one text become one document. A row with no text continues an earlier one."""
+    documents: list[Document] = []
+    by_text: dict[str, int] = {}
+    by_id: dict[str, int] = {}
+    home = None
+    for row in _with_answers(list(rows), layout):
+        text = " ".join(row.text.split())
+        if text:
+            home = by_text.get(text)
+        elif layout.columns.id and not is_blank(row.fields.get(layout.columns.id)):
+            home = by_id.get(row.id)
+        if home is not None and _continues(documents[home], row):
+            documents[home] = _joined(documents[home], row)
+        else:
+            home = by_text[text] = len(documents)
+            documents.append(row)
+        by_id[row.id] = home
+    return documents
+
+
+def _with_answers(rows: list[Document], layout: Layout) -> Iterable[Document]:
+    """An event whose type was left blank has the table's commonest."""
+    events = [_event(row, layout) for row in rows]
+    types = Counter(event.type for event in events if event.roles and _is_typed(event))
+    usual = max(types, key=types.__getitem__, default=UNTYPED)
+    for row, event in zip(rows, events, strict=True):
+        if event.roles:
+            yield replace(row, answers=(event if _is_typed(event) else event._replace(type=usual),))
+        else:
+            says_none = simplified(str(row.fields.get(layout.event_type or "") or "")) in NO_EVENT
+            yield replace(row, answers=()) if says_none else row
+
+
+def _event(row: Document, layout: Layout) -> Answer:
+    cells = {role_in(column): row.fields.get(column) for column in layout.columns.roles}
+    return answer_of(row.fields.get(layout.event_type or ""), cells, row.text, row.place)
+
+
+def _is_typed(event: Answer) -> bool:
+    return event.type != UNTYPED and simplified(event.type) not in NO_EVENT
+
+
+def _continues(document: Document, row: Document) -> bool:
+    """Copies that have no answers stay apart, and so do those whose labels contradict."""
+    labels = {meaning(label) for label in (*(document.labels or ()), *(row.labels or ()))}
+    contradict = len(labels) > 1 and (NO in labels or any(f"not {k}" in labels for k in labels))
+    return not contradict and bool(document.id == row.id or document.answers or row.answers)
+
+
+def _joined(document: Document, row: Document) -> Document:
+    labels, answers = document.labels, document.answers
+    if row.labels is not None:
+        labels = (*{meaning(x): x for x in (*row.labels, *(labels or ()))}.values(),)
+    if row.answers is not None:
+        answers = (*(answers or ()), *(new for new in row.answers if new not in (answers or ())))
+    return replace(document, labels=labels, answers=answers)

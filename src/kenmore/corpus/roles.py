@@ -1,0 +1,110 @@
+"""Telling the columns that hold answers from those that describe a document."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kenmore.corpus import names
+from kenmore.corpus.answers import NO_EVENT, is_placeholder, things_in
+from kenmore.corpus.document import Columns
+from kenmore.corpus.labels import NO, YES, meaning
+from kenmore.corpus.names import simplified
+from kenmore.errors import DataError
+
+Rows = Sequence[Mapping[str, Any]]
+
+_ENOUGH_CELLS = 200
+_FOUND = 0.6  # The least share of a role's things that occur in their texts.
+_ANSWER_WORDS = 8  # The most on average.
+
+
+def as_written(header: list[str]) -> list[str]:
+    """The roles' columns, if this is a table that `extract` wrote."""
+    if not beside_written(header):
+        return []
+    first = max(header.index(name) for name in names.BEFORE_ROLES if name in header)
+    last = min(header.index(name) for name in names.AFTER_ROLES if name in header)
+    return header[first + 1 : last]
+
+
+def beside_written(header: list[str]) -> list[str]:
+    """The other columns that `extract` added, if it wrote this table. Two may have been deleted."""
+    ours = [name for name in (*names.BEFORE_ROLES, *names.AFTER_ROLES) if name in header]
+    in_order = ours == sorted(ours, key=header.index)
+    return ours if in_order and len({*ours} - {"review"}) >= 4 and "type" in ours else []
+
+
+def is_about(column: str) -> bool:
+    """Whether a column's name says that it describes the document, as a source or a date does."""
+    return not names.ABOUT_THE_DOCUMENT.isdisjoint(simplified(column).split())
+
+
+def quoting(rows: Rows, text: Sequence[str], labels: Sequence[str], free: list[str]) -> list[str]:
+    """The columns whose cells are mostly words of the text, and mostly blank in irrelevant rows."""
+    irrelevant = [row for row in rows if len(labels) == 1 and _says_no(row.get(labels[0]))]
+    return [
+        name
+        for name in free
+        if name not in labels
+        and simplified(name) not in names.EVENT_TYPE | names.MAYBE_EVENT_TYPE
+        and 2 * len(_filled(irrelevant, name)) <= len(irrelevant)
+        and _quotes(_filled(rows, name)[:_ENOUGH_CELLS], name, text)
+    ]
+
+
+def is_no_title(rows: Rows, title: str, body: str) -> bool:
+    """Whether a column such as "Subject" holds phrases from inside the text, and so is a role."""
+    filled = _filled(rows, title)[:_ENOUGH_CELLS]
+    firsts = ((str(row[title]).partition(";")[0], str(row.get(body))) for row in filled)
+    inside = sum(simplified(text).find(simplified(cell)) > 0 for cell, text in firsts)
+    return 2 * inside > len(filled)
+
+
+def find_type(rows: Rows, columns: Columns, header: list[str]) -> str | None:
+    """A column of event types. One that is just called "type" must be blank where answers are."""
+    if not columns.roles:
+        return None
+    others = [name for name in header if name not in (*columns.text, *columns.roles)]
+    blank = [row for row in rows if all(is_placeholder(row.get(name)) for name in columns.roles)]
+
+    def goes_with_answers(name: str) -> bool:
+        typed = [row for row in _filled(blank, name) if simplified(str(row[name])) not in NO_EVENT]
+        return 2 * len(typed) <= len(blank)
+
+    sure = (name for name in others if simplified(name) in names.EVENT_TYPE)
+    likely = (name for name in others if simplified(name) in names.MAYBE_EVENT_TYPE)
+    if beside_written(header):
+        return "type"
+    return next(sure, None) or next(filter(goes_with_answers, likely), None)
+
+
+def _quotes(rows: Rows, name: str, text: Sequence[str]) -> bool:
+    found, things = 0, []
+    for row in rows:
+        whole = " ".join(str(row.get(column) or "") for column in text)
+        vocabulary = {*simplified(whole).split()}
+        try:
+            cell = things_in(row[name], whole, "") if vocabulary else ()
+        except DataError:
+            return False
+        for thing in cell:
+            things.append(simplified(thing[0].text))
+            found += _mostly_in(things[-1].split(), vocabulary)
+    return (
+        len({*map(meaning, things)} - {YES, NO}) > 1
+        and found >= _FOUND * len(things)
+        and sum(len(thing.split()) for thing in things) <= _ANSWER_WORDS * len(things)
+    )
+
+
+def _mostly_in(words: list[str], vocabulary: set[str]) -> bool:
+    """Half is enough for a typed name, whose suffix or spelling may differ from the text's."""
+    words = [word for word in words if len(word) > 3] or words
+    return 2 * sum(word in vocabulary for word in words) >= len(words) > 0
+
+
+def _filled(rows: Rows, name: str) -> Rows:
+    return [row for row in rows if not is_placeholder(row.get(name))]
+
+
+def _says_no(label: Any) -> bool:
+    return meaning(str(label)).startswith("not ")
