@@ -30,7 +30,8 @@ ABOUT_THE_DOCUMENT = set(
 
 # The table that `extract` writes has these on either side of its roles.
 BEFORE_ROLES = ("type", "status", "score")
-AFTER_ROLES = ("review", "sentence", "patterns", "precedent")
+AFTER_ROLES = ("sentence", "patterns", "precedent")
+FOR_REVIEW = "for review"
 _ROLE = "role: "
 
 
@@ -42,7 +43,8 @@ def simplified(name: Any) -> str:
 
 def column_for(role: str) -> str:
     """A role's column in a table of events, marked if another column has its name."""
-    return _ROLE + role if role.casefold() in ("id", *BEFORE_ROLES, *AFTER_ROLES) else role
+    taken = ("id", "text", *BEFORE_ROLES, *AFTER_ROLES, FOR_REVIEW)
+    return _ROLE + role if role.casefold() in taken else role
 
 
 def role_in(column: str) -> str:

@@ -18,19 +18,18 @@ _ANSWER_WORDS = 8  # The most on average.
 
 
 def as_written(header: list[str]) -> list[str]:
-    """The roles' columns, if this is a table that `extract` wrote."""
-    if not beside_written(header):
+    """The roles' columns, if `extract` wrote this table. Two of its others may be missing."""
+    before = [header.index(name) for name in names.BEFORE_ROLES if name in header]
+    after = [header.index(name) for name in names.AFTER_ROLES if name in header]
+    if len(before + after) < 4 or min(before) == 0:
         return []
-    first = max(header.index(name) for name in names.BEFORE_ROLES if name in header)
-    last = min(header.index(name) for name in names.AFTER_ROLES if name in header)
-    return header[first + 1 : last]
+    return header[max(before) + 1 : min(after)]
 
 
 def beside_written(header: list[str]) -> list[str]:
-    """The other columns that `extract` added, if it wrote this table. Two may have been deleted."""
-    ours = [name for name in (*names.BEFORE_ROLES, *names.AFTER_ROLES) if name in header]
-    in_order = ours == sorted(ours, key=header.index)
-    return ours if in_order and len({*ours} - {"review"}) >= 4 and "type" in ours else []
+    """The other columns that `extract` adds, if it wrote this table."""
+    ours = (*names.BEFORE_ROLES, *names.AFTER_ROLES, names.FOR_REVIEW)
+    return [name for name in ours if name in header] if as_written(header) else []
 
 
 def is_about(column: str) -> bool:
@@ -72,7 +71,7 @@ def find_type(rows: Rows, columns: Columns, header: list[str]) -> str | None:
 
     sure = (name for name in others if simplified(name) in names.EVENT_TYPE)
     likely = (name for name in others if simplified(name) in names.MAYBE_EVENT_TYPE)
-    if beside_written(header):
+    if "type" in beside_written(header):
         return "type"
     return next(sure, None) or next(filter(goes_with_answers, likely), None)
 
