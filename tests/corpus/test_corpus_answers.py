@@ -110,6 +110,13 @@ def test_labels_that_occur_in_the_text_are_still_labels():
     assert (columns(rows).labels, columns(rows).roles) == (("hazard",), ())
 
 
+def test_a_guessed_label_column_stays_one_beside_answers():
+    places = [("fire", "Lima"), ("flood", "Oslo"), ("fire", "Cairo"), ("flood", "Perth")]
+    rows = [{"text": f"A {a} hit {b} today.", "hazard": a, "place": b} for a, b in places]
+    assert (columns(rows).labels, columns(rows).roles) == (("hazard",), ("hazard", "place"))
+    assert columns(rows, label="none").labels == ()
+
+
 def test_a_role_called_target_is_not_taken_for_labels():
     rows = [
         {"text": f"{a} hit the {b} with {c}.", "attacker": a, "target": b, "weapon": c}
@@ -153,6 +160,7 @@ def test_rows_with_one_text_or_id_are_one_document(save):
         ("kidnapping", "Bo"),
         ("kidnapping", "Cy"),
     ]
+    assert next(iter(read("a.csv", labelled=True))).place == "a.csv, row 2 and row 4 and row 5"
     assert (second, third) == ([("kidnapping", {"victim": ["Di"]})], ())
 
 

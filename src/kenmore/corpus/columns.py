@@ -93,22 +93,29 @@ class Sample:
 
     def _guess_labels(self, layout: Layout, free: list[str], roles_given: bool) -> list[str]:
         """Beside answers, labels are optional, so a doubtful guess is no guess."""
-        answers = {*layout.columns.roles}
-        # One of two columns that quote the text may be labels too, but one of three is a role.
-        free = [n for n in free if self._values(n) and not (n in answers and len(answers) > 2)]
-        if hinted := _called(names.MAYBE_LABEL, free):
-            return [name for name in free if name in hinted or self._holds_yes_and_no(name)]
-        found = [*filter(self._holds_yes_and_no if roles_given else self._holds_classes, free)]
-        if layout.events or len(answers) > 1:
-            found = [name for name in found if not roles.is_about(name)]
-        return [] if (layout.events or answers) and len(found) > 1 else found
+        filled = [name for name in free if self._values(name)]
+        yes_and_no = [*filter(self._holds_yes_and_no, filled)]
+        hinted = _called(names.MAYBE_LABEL, filled)
+        found = [name for name in filled if name in hinted or name in yes_and_no]
+        if not hinted and not roles_given:
+            found = [*filter(self._holds_classes, filled)]
+        answers = layout.columns.roles
+        if not layout.events and not answers:
+            return found
+        if len(found) == 1:
+            # One of two columns that quote the text may be labels too, but one of three is not.
+            is_role = found[0] in answers and len(answers) > 2
+            is_about = not hinted and roles.is_about(found[0]) and len(answers) != 1
+            if not is_role and not is_about:
+                return found
+        return yes_and_no if len(yes_and_no) == 1 else []
 
     def _with_label(self, layout: Layout, found: list[str]) -> Layout:
         columns = layout.columns
         if len(found) == 1:
-            answers = () if [*columns.roles] == found else columns.roles
-            columns = replace(columns, labels=tuple(found), roles=answers)
-            return layout._replace(columns=columns) if answers or layout.events else Layout(columns)
+            if [*columns.roles] == found:
+                return Layout(replace(columns, labels=tuple(found), roles=()))
+            return layout._replace(columns=replace(columns, labels=tuple(found)))
         if not found and (layout.events or columns.roles):
             return layout
         pass_label = f"Pass --label with one of {listed(self.header)}"

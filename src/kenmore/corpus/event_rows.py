@@ -68,4 +68,5 @@ def _joined(document: Document, row: Document) -> Document:
         labels = (*{meaning(x): x for x in (*row.labels, *(labels or ()))}.values(),)
     if row.answers is not None:
         answers = (*(answers or ()), *(new for new in row.answers if new not in (answers or ())))
-    return replace(document, labels=labels, answers=answers)
+    place = f"{document.place} and {row.place.rpartition(', ')[2]}"
+    return replace(document, labels=labels, answers=answers, place=place)
