@@ -4,12 +4,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from kenmore.circus.phrases import Place, Relation, clause_of, governs, has_preposition
+from kenmore.circus.phrases import Place, Relation, clause_of, has_preposition
 from kenmore.english.tokens import among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.coreference.mentions import Form, Text
+from kenmore.resolvers.coreference.mentions import Form, holds_in_order, is_listed
 from kenmore.resolvers.coreference.partition import entity_of, genders_agree, root_of
+from kenmore.resolvers.coreference.text import Text
 from kenmore.resolvers.coreference.words import Role, Sort
 
 
@@ -37,7 +38,9 @@ FEATURES = (
     "salience",  # How many other candidates were subjects more recently.
     "mentions",
     "rivals",
-    "use",  # The anaphor's own place in its clause.
+    "topic",  # Whether the entity is in the first sentence, and its subject.
+    "length",  # The anaphor's, in words,
+    "use",  # and its place in its clause.
 )
 CANDIDATE = np.dtype(
     [
@@ -120,7 +123,7 @@ def _look_back(text: Text, mentions: Array, index: int, out: Array) -> int:
 @inlined
 def _pronoun_match(text: Text, pronoun: Record, mention: Record, entity: Record) -> int:
     if pronoun.plural:
-        agrees = mention.plural or _is_listed(text, mention) or entity.company
+        agrees = mention.plural or is_listed(text, mention) or entity.company
         return Match.THEY.value * agrees
     if mention.plural:
         return Match.NONE.value
@@ -134,22 +137,15 @@ def _pronoun_match(text: Text, pronoun: Record, mention: Record, entity: Record)
 def _description_match(text: Text, anaphor: Record, mention: Record, entity: Record) -> int:
     if anaphor.plural != mention.plural or mention.form == Form.PRONOUN:
         return Match.NONE.value
-    if anaphor.lemma_key == mention.lemma_key and anaphor.role != Role.SUFFIX:
-        if anaphor.key == mention.key:
-            return Match.WORDS.value
-        return Match.HEAD.value * (not anaphor.words & ~mention.words)
     if anaphor.key == mention.key:
         return Match.WORDS.value
+    if anaphor.lemma_key == mention.lemma_key and anaphor.role != Role.SUFFIX:
+        return Match.HEAD.value * holds_in_order(text, anaphor, mention)
     if not entity.named or anaphor.sort != entity.sort:
         return Match.NONE.value
     if anaphor.role == Role.GENERIC or anaphor.role == Role.SUFFIX:
         return Match.KIND.value
     return Match.ROLE.value * bool(anaphor.sort == Sort.PERSON)
-
-
-@inlined
-def _is_listed(text: Text, mention: Record) -> bool:
-    return mention.phrase != NONE and governs(text.phrases[mention.phrase], Relation.CONJUNCT)
 
 
 @inlined
@@ -168,8 +164,12 @@ def _describe(text: Text, mentions: Array, index: int, other: int, out: Record) 
     anaphor, mention, entity = mentions[index], mentions[other], entity_of(mentions, other)
     out.anaphor, out.mention = index, other
     out.sort = 3 * entity.sort + entity.named + entity.company
+    opens = entity.sentence == mentions[entity.opening].sentence
+    out.topic, out.length = opens * (1 + entity.subject), min(anaphor.end - anaphor.core, 2)
     out.distance = min(anaphor.sentence - mention.sentence, 3)
     out.form, out.position = mention.form, _position(text, mention)
+    if entity.named and mention.form != Form.PRONOUN:
+        out.form = Form.NAME
     out.use = max(_position(text, anaphor), _Position.SUBJECT.value)
     verb = clause_of(text.phrases, as_int(anaphor.phrase))
     if verb != NONE and anaphor.subject and text.phrases[verb].lemma_key == _BE:
