@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.autoslog.patterns import pattern_key, proposals
+from kenmore.autoslog.patterns import Form, pattern_key, proposals
 from kenmore.circus.analysis import Analysis
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.links import Slot
@@ -17,6 +17,7 @@ from kenmore.resolvers.resolution import analyze
 MATCH = np.dtype(
     [
         ("key", np.uint64),  # Of the signature, with its status.
+        ("plain", np.uint64),  # The same without its status.
         ("feature", np.uint64),  # The key of the filler's class.
         ("sentence", np.int32),
         ("instance", np.int32),  # Shared by the fillers of one frame, whose number it is.
@@ -28,6 +29,7 @@ MATCH = np.dtype(
     ],
     align=True,
 )
+_LINKING = Form.SUBJECT_OF_AUXILIARY_NOUN, Form.OBJECT_OF_NOUN_AUXILIARY
 
 
 class Matched(NamedTuple):
@@ -43,17 +45,31 @@ class Matched(NamedTuple):
         first, stop = phrases["body"][parts].min(axis=0), phrases["stop"][parts].max(axis=0)
         return self.batch.tokens["start"][first], self.batch.tokens["end"][stop - 1]
 
+    def statuses(self, matches: Array) -> Array:
+        """Each trigger's, but "the judge was not the victim" has that of its verb."""
+        phrases, triggers = self.analysis.phrases, matches["trigger"]
+        linking = np.isin(matches["form"], _LINKING)
+        return np.asarray(phrases["status"][np.where(linking, phrases["governor"][triggers], triggers)])
+
 
 def match(batch: Batch, domain: Domain, chosen: Array | None = None) -> Matched:
     analysis = analyze(batch, domain, chosen)
-    features = domain.dictionary.class_keys[domain.dictionary.features]
-    if domain.definitions.nodes:
-        matches = np.empty(len(analysis.frames) + len(analysis.fills), MATCH)
-        count = _match_frames(analysis, features, matches)
-    else:
-        matches = np.empty(2 * len(analysis.links), MATCH)
-        count = _match_links(analysis, features, matches)
+    if not domain.definitions.nodes:
+        return proposed(batch, domain, analysis)
+    matches = np.empty(len(analysis.frames) + len(analysis.fills), MATCH)
+    count = _match_frames(analysis, _features(domain), matches)
     return Matched(batch, domain, analysis, matches[:count])
+
+
+def proposed(batch: Batch, domain: Domain, analysis: Analysis) -> Matched:
+    """AutoSlog's own patterns, whatever nodes the domain has."""
+    matches = np.empty(2 * len(analysis.links), MATCH)
+    count = _match_links(analysis, _features(domain), matches)
+    return Matched(batch, domain, analysis, matches[:count])
+
+
+def _features(domain: Domain) -> Array:
+    return np.asarray(domain.dictionary.class_keys[domain.dictionary.features])
 
 
 def match_slots(domain: Domain) -> list[str]:
@@ -74,8 +90,8 @@ def _match_links(analysis: Analysis, features: Array, matches: Array) -> int:
                     found.form, found.trigger, found.partner = form, trigger, partner
                     slot = Slot.OBJECT.value if link.slot == Slot.PREDICATE else link.slot
                     _fill(phrases, features, found, slot, link.filler)
-                    key = pattern_key(phrases, form, trigger, partner)
-                    found.key = _with_status(key, phrases[link.trigger])
+                    found.plain = pattern_key(phrases, form, trigger, partner)
+                    found.key = _with_status(found.plain, phrases[link.trigger])
                     count += 1
     return count
 
@@ -93,7 +109,8 @@ def _match_frames(analysis: Analysis, features: Array, matches: Array) -> int:
             if index < frame.stop_fill:
                 fill = analysis.fills[index]
                 _fill(analysis.phrases, features, found, fill.slot, fill.filler)
-            found.key = _with_status(combine(frame.node, word), analysis.phrases[frame.phrase])
+            found.plain = combine(frame.node, word)
+            found.key = _with_status(found.plain, analysis.phrases[frame.phrase])
             count += 1
     return count
 

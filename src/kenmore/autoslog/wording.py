@@ -40,17 +40,9 @@ class Recipe(NamedTuple):
 
 def describe(matched: Matched, matches: Array, text: str) -> Iterator[tuple[str, Recipe]]:
     """Word each match's pattern in the match's own inflection. `text` is the batch's."""
-    phrases, speller = matched.analysis.phrases, _Speller(matched, text)
-    describer = _describe_nodes if matched.domain.definitions.nodes else _describe_patterns
-    # "The judge was not the victim" has the status of its verb.
-    linking = np.isin(
-        matches["form"], (Form.SUBJECT_OF_AUXILIARY_NOUN, Form.OBJECT_OF_NOUN_AUXILIARY)
-    )
-    carriers = np.where(linking, phrases["governor"][matches["trigger"]], matches["trigger"])
-    described = describer(matched, matches, speller)
-    for (wording, recipe), status in zip(
-        described, phrases["status"][carriers].tolist(), strict=True
-    ):
+    describer = _describe_nodes if matched.domain.definitions.nodes else describe_patterns
+    described, statuses = describer(matched, matches, text), matched.statuses(matches).tolist()
+    for (wording, recipe), status in zip(described, statuses, strict=True):
         yield (f"{wording} ({Status(status).name.lower()})" if status else wording), recipe
 
 
@@ -85,10 +77,9 @@ class _Speller(NamedTuple):
         return [(word, word if row == NONE else lemmas[row]) for word, row in pairs]
 
 
-def _describe_patterns(
-    matched: Matched, matches: Array, speller: _Speller
-) -> Iterator[tuple[str, Recipe]]:
-    phrases = matched.analysis.phrases
+def describe_patterns(matched: Matched, matches: Array, text: str) -> Iterator[tuple[str, Recipe]]:
+    """AutoSlog's own, without their status."""
+    phrases, speller = matched.analysis.phrases, _Speller(matched, text)
     triggers, partners = phrases[matches["trigger"]], phrases[matches["partner"]]
     heads = speller.forms(partners["head"])
     prepositions = speller.words(
@@ -111,9 +102,8 @@ def _describe_patterns(
         yield template.format(trigger=word + ending, partner=partner[0]), recipe
 
 
-def _describe_nodes(
-    matched: Matched, matches: Array, speller: _Speller
-) -> Iterator[tuple[str, Recipe]]:
+def _describe_nodes(matched: Matched, matches: Array, text: str) -> Iterator[tuple[str, Recipe]]:
+    speller = _Speller(matched, text)
     frames, domain = matched.analysis.frames[matches["instance"]], matched.domain
     spelled = speller.words(frames["first"], frames["last"])
     for (number, entry), words, (_, lemma) in zip(

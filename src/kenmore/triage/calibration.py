@@ -53,14 +53,14 @@ def set_bands(
         policy = replace(policy, reject_below=float(wanted[spared - 1]) if spared else 0.0)
     eligible = counted & (verdicts.probabilities >= policy.label_from).any(axis=1)
     curve = Curve.of(verdicts.confidence[eligible], is_right(verdicts, targets)[eligible])
-    bounds = _supported(curve.right, curve.taken)
+    bounds = supported_precision(curve.right, curve.taken)
     if (bounds >= precision).any():
         return replace(policy, accept_from=float(curve.thresholds[bounds >= precision][-1])), None
     more = _more_labels(curve, precision, len(targets), int(targets.any(axis=1).sum()))
     return policy, Shortfall(float(bounds.max(initial=0)), more)
 
 
-def _supported(right: Array, taken: Array) -> Array:
+def supported_precision(right: Array, taken: Array) -> Array:
     """The precision that a record can vouch for. The bound limits short ones, the spare long."""
     spared = 1 - (1 - right / taken) / (1 - SPARE)
     return np.asarray(np.minimum(lower_bound(right, taken, RISK), spared))
@@ -71,7 +71,7 @@ def _more_labels(curve: Curve, precision: float, labels: int, positives: int) ->
     # Half an error more than was seen keeps a short clean run from promising too much.
     right, taken = curve.right, curve.taken + 0.5
     for growth in (1.25, 1.5, 2, 3, 4, 6, 8):
-        if (_supported(growth * right, growth * taken) >= precision).any():
+        if (supported_precision(growth * right, growth * taken) >= precision).any():
             break
     else:
         # The ranking itself must improve. Suppose that its top fifth of positives becomes clean.

@@ -1,0 +1,78 @@
+"""The answer key: the user's answers, placed among a reading's tokens."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kenmore.corpus import Document
+from kenmore.extraction.alignment import Aligner
+from kenmore.extraction.anchors import can_anchor
+from kenmore.extraction.examples import leaders, numbered, spread
+from kenmore.extraction.reading import Reading
+from kenmore.kernel.compiler import Array
+
+# A place where an answer is mentioned. Events and things are numbered through all documents.
+PLACE = np.dtype(
+    [(name, np.int64) for name in "document event type role thing first stop anchor".split()]
+)
+
+
+class Unaligned(NamedTuple):
+    """An answer that was not found in its text."""
+
+    place: str
+    role: str
+    text: str
+
+
+class Key(NamedTuple):
+    roles: list[str]
+    types: list[str]
+    places: Array
+    reported: Array  # For each document, whether it has an event of each type.
+    unaligned: list[Unaligned]
+
+    @property
+    def shares(self) -> Array:
+        """For each place, 1 over the places of its thing. Any of them may be why it is an answer."""
+        distinct = np.unique(numbered(*(self.places[f] for f in ("thing", "anchor"))), True)[1]
+        things = self.places["thing"]
+        return np.asarray(1 / np.bincount(things[distinct])[things])
+
+
+def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
+    answers = [(n, answer) for n, d in enumerate(documents) for answer in d.answers or ()]
+    roles = [*dict.fromkeys(r for _, answer in answers for r in answer.roles if answer.roles[r])]
+    types = [*dict.fromkeys(answer.type for _, answer in answers)]
+    reported = np.zeros((len(documents), len(types)), bool)
+    found, unaligned, thing, aligner = [], [], 0, Aligner("")
+    for event, (number, answer) in enumerate(answers):
+        document, kind = documents[number], types.index(answer.type)
+        aligner = aligner if aligner.text is document.text else Aligner(document.text)
+        reported[number, kind] = True
+        for role, things in answer.roles.items():
+            for mentions in things:
+                spans = sorted({span for mention in mentions for span in aligner.find(mention)})
+                found += [(number, event, kind, roles.index(role), thing, *s, 0) for s in spans]
+                if not spans:
+                    place = document.place or f"document {document.id}"
+                    unaligned.append(Unaligned(place, role, mentions[0].text))
+                thing += 1
+    places, tokens = np.array(found, PLACE), reading.batch.tokens
+    origins = reading.batch.origins[places["document"]]
+    places["first"] = tokens["end"].searchsorted(places["first"] + origins, "right")
+    places["stop"] = tokens["start"].searchsorted(places["stop"] + origins)
+    places = places[places["first"] < places["stop"]]
+    places["anchor"] = _anchors(reading, places["first"], places["stop"])
+    return Key(roles, types, places, reported, list(dict.fromkeys(unaligned)))
+
+
+def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:
+    """Each span's first head that hangs on nothing inside it, or else its last content word."""
+    spans, tokens = spread(firsts, stops)
+    phrases, offsets = reading.phrases, tokens - firsts[spans]
+    above = phrases.head[phrases.governor[reading.phrase[tokens]]]
+    top = reading.is_head(tokens) & ((above < firsts[spans]) | (above >= stops[spans]))
+    merits = 2 * can_anchor(reading, tokens) + np.where(top, 1 + 1 / (2 + offsets), -1 / (2 + offsets))
+    return np.asarray(tokens[leaders(spans, merits)])

@@ -1,0 +1,93 @@
+"""From proposed spans to a document's fillers: pool those that read alike, and judge each once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kenmore.english.tags import Tag
+from kenmore.extraction.blend import logit
+from kenmore.extraction.edges import Proposals
+from kenmore.extraction.examples import highest, leaders, numbered
+from kenmore.extraction.reading import Reading
+from kenmore.extraction.skim import Skimmed
+from kenmore.kernel.compiler import NONE, Array
+
+
+class Things(NamedTuple):
+    """A thing is a spelling in one role of one document."""
+
+    proposals: Proposals
+    owners: Array  # Each proposal's thing.
+    best: Proposals  # Each thing's likeliest proposal.
+    chances: Array  # That proposal's, with those of other anchors for the same span.
+
+
+def pool(reading: Reading, proposals: Proposals) -> Things:
+    anchors, roles, firsts, stops, chances, fits = proposals
+    spans = numbered(firsts, stops, roles)
+    summed = np.minimum(np.bincount(spans, chances * fits), 0.99)[spans]
+    owners = numbered(reading.document[anchors], roles, reading.spelling(firsts, stops))
+    # Numbers follow the text, so that nothing depends on a document's place in its batch.
+    owners = np.argsort(np.argsort(np.unique(owners, True)[1]))[owners]
+    best = leaders(owners, summed + 1e-3 * chances * fits)
+    return Things(proposals, owners, Proposals(*(c[best] for c in proposals)), summed[best])
+
+
+def traits_of(reading: Reading, things: Things, skimmed: Skimmed, width: int) -> Array:
+    """What the judge weighs, for `width` roles. The first is the thing's own logit."""
+    (proposals, owners, best, chances), count = things, len(things.chances)
+    anchors, roles, documents = best.anchors, best.roles, reading.document[best.anchors]
+    rivals, entities = numbered(documents, roles), reading.entity_at(anchors)
+    totals = np.bincount(owners, proposals.chances * proposals.fits)
+    phrase, alone = reading.phrase[anchors], NONE - np.arange(count)
+    by_role = np.eye(width)[roles] * chances[:, None]
+
+    def stronger(*columns: Array) -> Array:
+        """The chance of the likeliest rival that shares these, if it is another."""
+        groups = numbered(rivals, *columns)
+        tops = leaders(groups, chances + totals)[groups]
+        return np.asarray(chances[tops] * (tops != np.arange(count)))
+
+    def in_other_roles(*columns: Array) -> Array:
+        groups = numbered(documents, *columns)
+        return np.asarray(highest(groups, by_role, count)[groups] * (by_role == 0))
+
+    traits = (
+        logit(chances),
+        np.ones(count),
+        logit(best.fits),
+        np.log(totals / chances),
+        np.log(np.bincount(owners)),
+        totals / np.bincount(rivals, totals)[rivals],
+        stronger(),
+        stronger(reading.stem[anchors]),
+        stronger(np.where(entities == NONE, alone, entities)),
+        stronger(reading.sentence[anchors]),
+        in_other_roles(reading.spelling(best.firsts, best.stops)).max(axis=1),
+        in_other_roles(reading.word[anchors]).max(axis=1),
+        in_other_roles(np.where(entities == NONE, alone, entities)).max(axis=1),
+        in_other_roles(reading.sentence[anchors]).sum(axis=1),
+        in_other_roles().sum(axis=1),
+        highest(owners, skimmed.sentences[reading.sentence[proposals.anchors], 0] + 9, count) - 9,
+        skimmed.documents[documents, 0],
+        np.log(best.stops - best.firsts),
+        reading.tag[anchors] == Tag.NAME + 1,
+        (entities != NONE) & (reading.fullest[phrase] != phrase),
+    )
+    return np.stack(traits, axis=1, dtype=np.float64)
+
+
+def choose(reading: Reading, things: Things, scores: Array, least: float) -> Array:
+    """The things that reach a score, surest first, but only one for any words or entity."""
+    likely = np.flatnonzero(scores >= least)
+    likely = likely[np.argsort(-scores[likely], kind="stable")]
+    anchors, roles, firsts, stops = (column[likely] for column in things.best[:4])
+    columns = likely, roles, firsts, stops, reading.entity_at(anchors)
+    chosen, taken = [], set[tuple[int, int]]()
+    for thing, role, first, stop, entity in zip(*(c.tolist() for c in columns), strict=True):
+        claims = [(role, token) for token in range(first, stop)]
+        claims += [(role, NONE - entity)] * (entity != NONE)
+        if taken.isdisjoint(claims):
+            taken.update(claims)
+            chosen.append(thing)
+    return np.array(chosen, np.int64)

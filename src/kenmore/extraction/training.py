@@ -1,0 +1,179 @@
+"""From annotated documents to an extractor. Each step learns from the held-out results of the last."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kenmore.circus.domains.domain import Domain
+from kenmore.corpus import Document
+from kenmore.errors import DataError
+from kenmore.extraction.anchors import can_anchor, content_tokens, describe_anchors
+from kenmore.extraction.blend import chances_of, fit_blend
+from kenmore.extraction.cast import Cast, scenes_of
+from kenmore.extraction.dictionary import propose_patterns
+from kenmore.extraction.edges import Proposals, edge_lesson, propose
+from kenmore.extraction.examples import joined, keyed, leaders
+from kenmore.extraction.extractor import Extractor, Limits
+from kenmore.extraction.fitting import Lesson, cross_fit
+from kenmore.extraction.grouping import learn_grouping
+from kenmore.extraction.key import Key, Unaligned, place_answers
+from kenmore.extraction.reading import Reading
+from kenmore.extraction.scorer import Scorer
+from kenmore.extraction.scoring import Counts, Scores, compare
+from kenmore.extraction.skim import learn_skimmer
+from kenmore.extraction.things import Things, choose, pool, traits_of
+from kenmore.kernel.compiler import Array
+from kenmore.triage.calibration import supported_precision
+from kenmore.triage.curves import Curve
+from kenmore.triage.folds import assign_folds, duplicate_groups
+from kenmore.triage.policy import sigmoid
+
+STEPS = 5
+MOST_ROLES = 100
+NEVER = 2.0
+_EDGE_RATE = 0.1
+_STIFFNESS = 2.0
+_LEAST = 0.15  # However poor the best F1, a filler needs this score.
+
+
+@dataclass(frozen=True)
+class Report:
+    """What training found. The counts are out of fold."""
+
+    documents: int
+    events: int
+    answers: int
+    unaligned: list[Unaligned]
+    fillers: Counts
+    templates: Counts
+    supported: float  # The highest precision of fillers that the answers can vouch for.
+
+
+def learn_extractor(
+    documents: Sequence[Document],
+    domain: Domain,
+    precision: float | None,
+    advance: Callable[[], None],
+) -> tuple[Extractor, Report]:
+    reading = Reading([document.text for document in documents], domain)
+    key = place_answers(reading, documents)
+    _check(key)
+    groups = duplicate_groups(reading.batch)
+    folds = assign_folds(groups, key.reported)
+    advance()
+    skimmer, skimmed = learn_skimmer(reading, key, folds)
+    advance()
+    anchors, edges, things = _learn_spans(reading, key, folds)
+    advance()
+
+    traits, roles = traits_of(reading, things, skimmed, len(key.roles)), things.best.roles
+    found, places = _match(reading, things, key)
+    rights = np.zeros(len(traits))
+    rights[found[leaders(places["thing"], things.chances[found])]] = 1
+    prior = np.tile(np.eye(traits.shape[1])[0], (len(key.roles), 1))
+    judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, np.ones(len(rights)))
+    scores = chances_of(traits, roles, judge)
+    ranked = choose(reading, things, scores, _LEAST)
+    hits = _hits(ranked, found, places, len(scores))
+    wanted = Scores.of([compare(d.answers or (), []) for d in documents]).fillers.wanted
+    # With true chances, F1 is at its best from a score of half that F1.
+    likely = max(_LEAST, (hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0))
+    counted = np.isin(reading.document[things.best.anchors[ranked]], np.unique(groups, True)[1])
+    counted &= scores[ranked] >= likely
+    sure, supported = _vouch(Curve.of(scores[ranked[counted]], hits[counted]), precision)
+    advance()
+
+    cast = Cast.of(reading, things, ranked[scores[ranked] >= likely], scores)
+    truths: list[set[int]] = [set() for _ in cast.things]
+    for filler, place in zip(*joined(cast.things, found), strict=True):
+        truths[filler].add(int(places["event"][place]))
+    scenes = scenes_of(reading, cast, skimmed)
+    empty = np.setdiff1d(np.arange(len(documents)), list(scenes))
+    bare = _bare_limit(sigmoid(skimmed.documents[:, 0]), key.reported.any(axis=1), empty)
+    extractor = Extractor(
+        domain,
+        key.roles,
+        key.types,
+        skimmer,
+        anchors,
+        edges,
+        judge,
+        learn_grouping(cast, scenes, truths),
+        Limits(float(likely), sure, bare),
+        propose_patterns(reading, key, anchors, [document.id for document in documents]),
+    )
+    results = zip(documents, extractor.conclude(reading, things, skimmed), strict=True)
+    outcome = Scores.of([compare(document.answers or (), events) for document, events in results])
+    advance()
+    answers = [answer for document in documents for answer in document.answers or ()]
+    count = sum(len(things) for answer in answers for things in answer.roles.values())
+    sizes = len(documents), len(answers), count
+    return extractor, Report(*sizes, key.unaligned, outcome.fillers, outcome.templates, supported)
+
+
+def _check(key: Key) -> None:
+    if len(key.roles) > MOST_ROLES or len(key.types) > MOST_ROLES:
+        raise DataError(
+            f"The answers have {len(key.roles)} roles and {len(key.types)} types of event, and "
+            f"Kenmore learns up to {MOST_ROLES} of each. Check which columns hold them."
+        )
+    if not len(key.places):
+        first = "".join(f' The first is "{text}" ({place}).' for place, _, text in key.unaligned[:1])
+        raise DataError(
+            f"No answer was found in its document's text, so there is nothing to learn from.{first} "
+            "Give answers in the words of the text, and check the --text and --role columns."
+        )
+
+
+def _learn_spans(reading: Reading, key: Key, folds: Array) -> tuple[Scorer, Scorer, Things]:
+    """The scorers of anchors and edges, and what they propose in documents that they did not see."""
+    tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
+    answers = tokens.searchsorted(key.places["anchor"][usable]), key.places["role"][usable]
+    targets = np.zeros((len(tokens), len(key.roles)), np.float32)
+    targets[answers] = 1
+    weights = 1 - targets
+    np.maximum.at(weights, answers, np.sqrt(key.shares[usable]))
+    documents = reading.document[tokens]
+    anchors = cross_fit(Lesson(describe_anchors(reading, tokens), targets, weights, documents), folds, True)
+    edges = cross_fit(edge_lesson(reading, key), folds, True, _EDGE_RATE)
+    parts = []
+    for fold, scorer in enumerate(edges.by_fold):
+        held = folds[documents] == fold
+        parts.append(propose(reading, tokens[held], sigmoid(anchors.held_out[held]), scorer))
+    proposals = Proposals(*map(np.concatenate, zip(*parts, strict=True)))
+    return anchors.scorer, edges.scorer, pool(reading, proposals)
+
+
+def _match(reading: Reading, things: Things, key: Key) -> tuple[Array, Array]:
+    """Each thing that reads as an answer does, with each place of that answer."""
+    best, places = things.best, key.places
+    found, rows = joined(
+        keyed("", (reading.document[best.anchors], best.roles, reading.spelling(*best[2:4]))),
+        keyed("", (places["document"], places["role"], reading.spelling(places["first"], places["stop"]))),
+    )
+    return found, places[rows]
+
+
+def _hits(ranked: Array, found: Array, places: Array, count: int) -> Array:
+    """Whether each of the ranked things is right, and the first for its answer."""
+    answers, hits = np.full(count, -1), np.zeros(len(ranked), bool)
+    np.maximum.at(answers, found, places["thing"])
+    hits[np.unique(answers[ranked], return_index=True)[1]] = True
+    return np.asarray(hits & (answers[ranked] >= 0))
+
+
+def _vouch(curve: Curve, precision: float | None) -> tuple[float, float]:
+    """The score from which fillers have the precision, and the most that any score supports."""
+    bounds = supported_precision(curve.right, curve.taken)
+    enough = curve.thresholds[bounds >= precision] if precision else [0.0]
+    return float(enough[-1]) if len(enough) else NEVER, float(bounds.max(initial=0))
+
+
+def _bare_limit(scores: Array, eventful: Array, empty: Array) -> float:
+    """The score from which documents with no filler had an event more often than not."""
+    if (~eventful).sum() < 5:  # Nothing says what a document with no event looks like.
+        return NEVER
+    curve = Curve.of(scores[empty], eventful[empty])
+    gains = 2 * curve.right - curve.taken
+    return max(float(curve.thresholds[gains.argmax()]), 0.5) if (gains > 2).any() else NEVER
