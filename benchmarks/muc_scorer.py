@@ -75,7 +75,7 @@ def date_credit(given, wanted):
         return RIGHT
     if not last or not latest:
         return WRONG
-    return PARTIAL * (first == last and (earliest or last) <= last <= latest or last == latest)
+    return PARTIAL * ((first == last and (earliest or last) <= last <= latest) or last == latest)
 
 
 def place_credit(given, wanted):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kenmore.model.tagging import Tagger as Tagger
     from kenmore.model.tagging import load_tagger as load_tagger
     from kenmore.model.tagging import train_tagger as train_tagger
+    from kenmore.model.templates import extract as extract
     from kenmore.model.training import train as train
     from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
     from kenmore.resolvers.task import Resolver as Resolver
@@ -33,6 +34,7 @@ _HOMES = {
     "Task": "resolvers.task",
     "bundled_resolver": "resolvers.bundled",
     "evaluate": "model.evaluation",
+    "extract": "model.templates",
     "load": "model.model",
     "load_tagger": "model.tagging",
     "parse": "model.parsing",

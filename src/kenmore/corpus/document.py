@@ -28,9 +28,19 @@ class Fill(NamedTuple):
     """One line of a template's slot. An answer key may give alternatives for either part."""
 
     values: tuple[str, ...]
-    referents: tuple[str, ...] = ()  # The thing, in another slot, that this is said of.
+    referents: tuple[str, ...] = ()  # What it is said of, in another slot; "" if that is empty.
     quoted: bool = False  # Whether the values are words of the text.
     optional: bool = False
+
+    def __str__(self) -> str:
+        """As a MUC response writes it, such as DEATH: "MAYOR"."""
+        value = _quoted(self.values[0]) if self.quoted else self.values[0]
+        return f"{value}: {_quoted(self.referents[0] or '-')}" if self.referents else value
+
+    def to_json(self) -> dict[str, str]:
+        return {"value": self.values[0]} | (
+            {"of": self.referents[0]} if any(self.referents) else {}
+        )
 
 
 Slots = Mapping[str, Sequence[Fill] | None]
@@ -61,3 +71,7 @@ class Document:
     """Which fields gave the text, labels and id. None if the input was not a table."""
     answers: tuple[Answer, ...] | None = None
     """None if the document is unannotated; empty if it is known to report no event."""
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

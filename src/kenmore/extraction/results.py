@@ -70,6 +70,11 @@ class Event(NamedTuple):
             "roles": _listed(self.roles),
             "evidence": [sentence._asdict() for sentence in self.evidence],
         }
+        if self.template is not None:
+            result["template"] = {
+                slot: None if fills is None else [fill.to_json() for fill in fills]
+                for slot, fills in self.template.items()
+            }
         return result | {"review": _listed(self.review)} if self.review else result
 
 

@@ -49,11 +49,11 @@ def stream_parses(
         text = join(texts) if resolvers else ""  # A user's task may go by the spelling.
         columns = Columns(batch, analyze(batch, loaded, extra=resolvers, text=text), loaded)
         for number, document in enumerate(documents):
-            rows = Rows(columns, number, document.text, fixed or _date_of(document, date))
+            rows = Rows(columns, number, document.text, fixed or date_of(document, date))
             yield document, Parse(document.id, rows)
 
 
-def _date_of(document: Document, column: Date) -> datetime.date | None:
+def date_of(document: Document, column: Date) -> datetime.date | None:
     wanted = _DATE_COLUMNS if column is None else (str(column).strip().lower(),)
     cells = [cell for name, cell in document.fields.items() if name.strip().lower() in wanted]
     found = read_date(cells[0]) if cells else None

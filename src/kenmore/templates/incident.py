@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kenmore.circus.domains.template import Template
 from kenmore.circus.rows import Row
 from kenmore.extraction.results import Event
-from kenmore.templates.frames import roles_in, share_frames, supporting
+from kenmore.templates.frames import roles_of_event, share_frames
 from kenmore.templates.story import Story
 from kenmore.templates.things import Thing
 
@@ -28,8 +28,7 @@ def incidents_of(
         roles = event.roles
         if lacking := template.roles.keys() - given:
             own = [frame for frame in frames if frame["concept"] in template.events]
-            others = [frame for frame in frames if frame["concept"] not in template.events]
-            found = roles_in(story, template, own + supporting(story, template, own, others))
+            found = roles_of_event(story, template, own, frames)
             roles = roles | {role: found[role] for role in lacking & found.keys()}
         things = {
             role: [

@@ -1,13 +1,14 @@
 """Where an event happened, as a path from its country down: "PERU: LIMA (CITY)"."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from kenmore.english.specialists.nationalities import nation_of
+from kenmore.english.specialists.nationalities import nations_of
 from kenmore.english.specialists.passage import Value
 from kenmore.english.specialists.places import country_named, key_of
 from kenmore.templates.story import Story
@@ -24,6 +25,7 @@ Path = tuple[str, ...]
 class Sighting(NamedTuple):
     start: int
     path: Path
+    named: bool = True  # Or only implied, by a nationality.
 
 
 @dataclass(frozen=True)
@@ -52,23 +54,24 @@ class Gazetteer:
     @cached_property
     def _openings(self) -> dict[str, int]:
         """For the first word of each name, the most words that such a name has."""
-        return {
-            name.split()[0]: len(name.split())
-            for name in sorted(self._by_name, key=lambda n: n.count(" "))
-            if name
-        }
+        names = sorted(filter(None, map(str.split, self._by_name)), key=len)
+        return {words[0]: len(words) for words in names}
+
+    @cached_property
+    def _countries(self) -> set[str]:
+        return {path.partition(": ")[0] for path in self.paths}
 
     def sightings(self, story: Story) -> list[Sighting]:
         """Each place that a story names, and the country of each nationality in it."""
         words, found = list(_WORD.finditer(story.text)), []
         keys = [word[0].lower() for word in words]
-        for index, key in enumerate(keys):
+        for index, (key, nation) in enumerate(zip(keys, nations_of(keys), strict=True)):
             for length in range(self._openings.get(key, 0), 0, -1):
                 if paths := self._by_name.get(" ".join(keys[index : index + length])):
                     found += [Sighting(words[index].start(), path) for path in paths]
                     break
-            if nation := nation_of(key):
-                found.append(Sighting(words[index].start(), (spelled(nation.name),)))
+            if nation:
+                found.append(Sighting(words[index].start(), (spelled(nation.name),), False))
         for noun in story.nouns.values():
             value = noun.get("value", {})
             if value.get("country") and key_of(value["place"]) not in self._by_name:
@@ -77,18 +80,20 @@ class Gazetteer:
 
     def locate(self, story: Story, seen: list[Sighting], sentences: Sequence[int]) -> Path:
         """The country that the story says most of, and the event's first place within it."""
-        near = [[s for s in seen if story.sentence_at(s.start) == n] for n in sentences]
+        spans = map(story.sentence, sentences)
+        inside = (seen[bisect(seen, (start,)) : bisect(seen, (end,))] for start, end, _ in spans)
+        near = [sighting for some in inside for sighting in some if sighting.named]
         votes: Counter[str] = Counter()
-        for weight, sightings in (1, seen), *((_NEAR, sightings) for sightings in near):
-            for _, country in dict.fromkeys((start, path[0]) for start, path in sightings):
-                votes[country] += weight * (not self.paths or country in self.paths)
-        if not +votes:
+        for weight, sightings in (1, seen), (_NEAR, near):
+            for _, country in dict.fromkeys((start, path[0]) for start, path, _ in sightings):
+                if not self.paths or country in self._countries:
+                    votes[country] += weight
+        if not votes:
             return tuple(self.paths[:1])
         ((country, _),) = votes.most_common(1)
         within = (
             path
-            for sightings in near
-            for start, path in sightings
+            for start, path, _ in near
             if path[0] == country and path[1:] and _LOCATIVE.search(story.text, start - 80, start)
         )
         return next(within, (country,))

@@ -2,45 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
 
-import numpy as np
-
-from kenmore.circus.analysis import Analysis
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Place
 from kenmore.circus.rows import Columns, Row, Rows
-from kenmore.english.batch import Batch, read_batch
-from kenmore.english.lexicon import lexicon, names
+from kenmore.english.batch import read_batch
+from kenmore.english.lexicon import names
 from kenmore.english.tags import Tag
 from kenmore.extraction.results import Span
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.coreference.entities import Entities, find_entities
-from kenmore.resolvers.coreference.words import Role, traits_of
 from kenmore.resolvers.resolution import analyze
-
-
-class Word(NamedTuple):
-    start: int
-    end: int
-    text: str  # In lower case.
-    lemma: str
-    tag: int
-    role: int
-    common: bool  # Whether WordNet has it as an ordinary word.
-    plural: bool  # Whether it could be a plural noun.
-
-    @property
-    def title(self) -> bool:
-        """Whether it can stand before a person's name."""
-        return self.role in (Role.TITLE, Role.OFFICE)
-
-    @property
-    def suffix(self) -> bool:
-        """Whether it can end a company's name."""
-        return self.role in (Role.BUSINESS, Role.SUFFIX)
+from kenmore.templates.words import Word, describe_tokens
 
 
 class Story:
@@ -54,15 +29,13 @@ class Story:
         self.text, self.today, origin = rows.text, rows.today, batch.origins[rows.document]
         own = batch.sentences[rows.sentences.start : rows.sentences.stop]
         span = slice(own["first"][0], own["stop"][-1]) if len(own) else slice(0)
-        self._starts, self._ends = (
-            (batch.tokens[e][span] - origin).tolist() for e in ("start", "end")
-        )
+        self._starts = (batch.tokens["start"][span] - origin).tolist()
+        self._ends = (batch.tokens["end"][span] - origin).tolist()
         self._traits = traits[span]
         self._openings = (batch.tokens["start"][own["first"]] - origin).tolist()
         self._closings = (batch.tokens["end"][own["stop"] - 1] - origin).tolist()
 
-        phrases, clauses, self.frames = rows.analyse()
-        self.verbs = [clause["verb"] for clause in clauses.values()]
+        phrases, _, self.frames = rows.analyse()
         self.nouns: dict[int, Row] = {}  # By their heads.
         self.entities: dict[int, list[Row]] = defaultdict(list)
         first = next(iter(phrases), 0)
@@ -75,6 +48,9 @@ class Story:
                 self.entities[phrase["entity"]].append(phrase)
         self._split_pairs()
         self._heads = sorted(self.nouns)
+        self.classes: dict[int, set[str]] = defaultdict(set)  # Those of each entity's mentions.
+        for noun in self.nouns.values():
+            self.classes[noun["entity"]].update(noun["classes"])
         for frame in self.frames:
             frame["sentence"] = self.sentence_at(frame["trigger"]["head"])
 
@@ -116,10 +92,12 @@ class Story:
         return self.nouns.get(own["entity"], own) if own else noun | {"entity": noun["head"]}
 
     def extent(self, noun: Row) -> Span:
-        """A phrase without its article or any owning pronoun."""
+        """A phrase without its article or any owning pronoun, and a name in full."""
         words = self.words(noun["start"], noun["end"])
         opens = words[0].tag in (Tag.DETERMINER, Tag.PRONOUN) and len(words) > 1
-        return self.span(words[opens].start, noun["end"])
+        rest = complement_of(noun)
+        whole = rest is not noun and self.is_name(noun) and self.is_name(rest)
+        return self.span(words[opens].start, (rest if whole else noun)["end"])
 
     def is_name(self, noun: Row) -> bool:
         """Whether a noun phrase is a proper name, or ends in one: "Mayor Ortega", "Acme Co"."""
@@ -127,19 +105,31 @@ class Story:
         head = next(word for word in words if word.end > noun["head"])
         if head.tag == Tag.NAME:
             return not head.title
-        return head.suffix and any(word.tag == Tag.NAME for word in words)
+        if head.tag != Tag.NOUN or head.title:
+            return False
+        first, spelling = words[0], self.text[head.start : head.end]
+        if spelling.isupper():  # Capitals say nothing, so go by how it opens.
+            return first.tag == Tag.NAME or (first.tag == Tag.NOUN and not first.common)
+        return head is not first and spelling.istitle()
 
     def _split_pairs(self) -> None:
         """The analyzer can read "between Acme and Zenith Bank" as one name, but it takes two."""
+        pairs: dict[int, list[Row]] = {}
         for nouns in (nouns for frame in self.frames for nouns in frame["slots"].values()):
             if len(nouns) == 1 and nouns[0].get("preposition") == "between":
-                whole = self.nouns[nouns[0]["head"]]
-                words = self.words(whole["start"], whole["head"] + 1)
-                joints = [i for i, word in enumerate(words[1:-1], 1) if word.text == "and"]
-                if joints:
-                    last, start = words[joints[0] - 1], words[joints[0] + 1].start
-                    nouns[:] = self._add_name(whole["start"], last), whole
-                    whole |= {"start": start, "text": self.text[start : whole["end"]]}
+                head = nouns[0]["head"]
+                if head in self.nouns and head not in pairs:
+                    pairs[head] = self._split(self.nouns[head])
+                nouns[:] = pairs.get(head, nouns)
+
+    def _split(self, whole: Row) -> list[Row]:
+        words = self.words(whole["start"], whole["head"] + 1)
+        for last, joint, following in zip(words, words[1:], words[2:], strict=False):
+            if joint.text == "and":
+                first = self._add_name(whole["start"], last)
+                whole |= self.span(following.start, whole["end"])._asdict()
+                return [first, whole]
+        return [whole]
 
     def _add_name(self, start: int, head: Word) -> Row:
         """It is short for the first name that it begins."""
@@ -157,25 +147,19 @@ class Story:
         return noun
 
 
+def complement_of(noun: Row) -> Row:
+    """The phrase that completes it, as in "mayor *of Achi*", or else the phrase itself."""
+    first: Row = noun.get("attached", [noun])[0]
+    return first if first.get("preposition") == "of" else noun
+
+
 def read_stories(
     texts: Sequence[str], dates: Sequence[date | None], domain: Domain
-) -> Iterable[Story]:
+) -> Iterator[Story]:
     """One batch of texts, each with its own date if that is known."""
     batch = read_batch(texts)
     analysis = analyze(batch, domain)
     columns, entities = Columns(batch, analysis, domain), find_entities(batch, analysis)
-    traits = _traits(batch, analysis)
+    traits = describe_tokens(batch, analysis)
     for number, (text, today) in enumerate(zip(texts, dates, strict=True)):
         yield Story(Rows(columns, number, text, today), entities, traits)
-
-
-def _traits(batch: Batch, analysis: Analysis) -> Array:
-    """For each token, the fields of a Word from its lemma on."""
-    traits, entries = traits_of(batch.words), batch.words["entry"]
-    plural = (entries != NONE) & (lexicon().entries["noun"][entries] != entries)
-    by_word = (
-        column[batch.tokens["word"]] for column in (traits["role"], traits["common"], plural)
-    )
-    return np.rec.fromarrays([analysis.readings["lemma"], analysis.readings["tag"], *by_word]).view(
-        np.ndarray
-    )

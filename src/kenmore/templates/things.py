@@ -5,11 +5,12 @@ from functools import cached_property
 from itertools import dropwhile
 
 from kenmore.circus.rows import Row
-from kenmore.english.specialists.nationalities import nation_of
+from kenmore.english.specialists.nationalities import nations_of
 from kenmore.english.specialists.places import Place
 from kenmore.english.tags import Tag
 from kenmore.extraction.results import Span
-from kenmore.templates.story import Story, Word
+from kenmore.templates.story import Story, complement_of
+from kenmore.templates.words import Word
 
 _BOUNDS = {"about": "~{}", "at least": "{}-", "at most": "-{}", None: "{}"}
 _COLLECTIVES = ("people", "police", "personnel", "dead", "wounded", "injured")
@@ -72,9 +73,9 @@ class Thing:
 
     @property
     def aliases(self) -> list[str]:
-        spans = [(n["start"], n["end"]) for n in self.nouns if self.story.is_name(n)]
-        named = [" ".join(self.story.text[start:end].split()) for start, end in spans]
-        return [name for name in dict.fromkeys(named) if name != self.text]
+        spans = map(self.story.extent, filter(self.story.is_name, self.nouns))
+        names = {name.casefold(): name for name in (" ".join(s.text.split()) for s in spans)}
+        return [name for folded, name in names.items() if folded != self.text.casefold()]
 
     @property
     def count(self) -> str:
@@ -89,7 +90,7 @@ class Thing:
     @property
     def nation(self) -> Place | None:
         """The country that one of its modifiers names."""
-        return next(filter(None, (nation_of(word.text) for word in self.wording)), None)
+        return next(filter(None, nations_of([word.text for word in self.wording])), None)
 
     @property
     def _is_plural(self) -> bool:
@@ -97,9 +98,7 @@ class Thing:
         return any(head.plural or head.text in _COLLECTIVES for head in heads)
 
     def _in_full(self, noun: Row) -> list[Word]:
-        """With the "of" phrase that completes it: "mayor of Achi"."""
-        ends = [part["end"] for part in noun.get("attached", [])[:1] if part["preposition"] == "of"]
-        return self.story.words(noun["start"], max([noun["end"], *ends]))
+        return self.story.words(noun["start"], complement_of(noun)["end"])
 
     def _joined(self, words: list[Word]) -> str:
         return " ".join(self.story.text[words[0].start : words[-1].end].split()) if words else ""

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     FOREIGN = "foreign"
 
 
+TRIGGER = "trigger"  # A role can take the phrase of a frame's trigger, as if it were a slot.
 QUOTING = Kind.TEXT, Kind.NAME, Kind.DESCRIPTION
 _WITHOUT_ROLE = Kind.TYPE, Kind.DATE, Kind.BLANK
 _ROLE_OPTIONAL = Kind.PLACE, Kind.CHOICE
@@ -50,7 +51,7 @@ class Vocabulary(NamedTuple):
 class Role:
     """Which fillers of frames take a role, where no model has learned it."""
 
-    slot: str
+    slots: list[str]
     nodes: list[str]
     require: list[str]
     exclude: list[str]
@@ -105,9 +106,7 @@ def _names(section: Section, key: str, known: Collection[str], what: str) -> lis
 def _role(section: Section, name: str, known: Vocabulary) -> Role:
     section.allow("from", "nodes", "require", "exclude", "named")
     return Role(
-        section.check("from", section.get("from", ""), known.slots, "slot")
-        if "from" in section.values
-        else name,
+        _names(section, "from", [*known.slots, TRIGGER], "slot") or [name],
         _names(section, "nodes", known.nodes, "node"),
         _names(section, "require", known.classes, "class"),
         _names(section, "exclude", known.classes, "class"),

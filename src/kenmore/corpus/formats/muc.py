@@ -84,16 +84,10 @@ def response(id: str, filled: Sequence[Slots], names: Iterable[str]) -> str:
         }
         for place, (slot, fills) in enumerate([*heading.items(), *slots.items()]):
             label = f"{f'{place}.':<3} {slot}  ".ljust(_MARGIN)
-            written = [_INAPPLICABLE] if fills is None else map(spelled, fills)
+            written = [_INAPPLICABLE] if fills is None else map(str, fills)
             lines.append(label + ("\n".ljust(_MARGIN + 1).join(written) or _EMPTY))
         lines.append("")
     return "\n".join([*lines, ""])
-
-
-def spelled(fill: Fill) -> str:
-    """A fill as a response writes it, such as DEATH: "MAYOR"."""
-    value = _quoted(fill.values[0]) if fill.quoted else fill.values[0]
-    return f"{value}: {_quoted(fill.referents[0] or _EMPTY)}" if fill.referents else value
 
 
 def _answer(slots: Slots) -> Answer:
@@ -155,10 +149,6 @@ def _strings(text: str) -> tuple[str, ...]:
 def _unbracketed(value: str) -> str:
     value = value.strip()
     return value[1:-1].strip() if value.startswith("(") and value.endswith(")") else value
-
-
-def _quoted(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", " ".join(text.split())) + '"'
 
 
 def _unix_lines(text: str) -> str:

@@ -1,5 +1,6 @@
 """The country that an adjective stands for: "Hungarian", "Peruvian", "Dutch"."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from kenmore.english.specialists.places import Place, find_place
@@ -16,13 +17,19 @@ _IRREGULAR = dict(
         "rican:costa-rica afghan:afghanistan slovak:slovakia"
     ).split()
 )
+_REGIONS = "central", "latin", "south"
 _SUFFIXES = "ian", "ese", "an", "n", "i"
 _ENDINGS = "", "a", "y", "o", "e", "as"
 
 
+def nations_of(words: Sequence[str]) -> Iterator[Place | None]:
+    """One for each word. They are in lower case, and may be plurals: "cubans"."""
+    for before, word in zip(["", *words], words, strict=False):
+        yield None if before in _REGIONS and word.startswith("american") else _nation_of(word)
+
+
 @lru_cache(maxsize=1 << 15)
-def nation_of(word: str) -> Place | None:
-    """The word is in lower case, and may be a plural: "Cubans"."""
+def _nation_of(word: str) -> Place | None:
     word = word[:-1] if word.endswith("ans") else word
     if word in _IRREGULAR:
         return find_place(_IRREGULAR[word])
