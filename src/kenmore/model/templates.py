@@ -13,7 +13,6 @@ from kenmore.model.inputs import unlabelled
 from kenmore.model.parsing import date_of
 from kenmore.templates.filling import Clerk
 from kenmore.templates.frames import events_in
-from kenmore.templates.places import Gazetteer
 from kenmore.templates.story import Story, read_stories
 
 
@@ -36,11 +35,11 @@ class DomainExtractor:
                 f"{domain.name} does not say which concepts start an event. "
                 "Add [template.events], or train a model on answers."
             )
-        return cls(Clerk(domain, list(domain.template.roles), Gazetteer([])))
+        return cls(Clerk.learn(domain, []))
 
     @property
     def roles(self) -> list[str]:
-        return self.clerk.roles
+        return list(self.clerk.domain.template.roles)
 
     def stream_events(self, data: Any) -> Iterator[tuple[Document, Extraction]]:
         domain = self.clerk.domain

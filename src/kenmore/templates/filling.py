@@ -22,12 +22,11 @@ class Clerk:
     """Fills the template of a domain that has one."""
 
     domain: Domain
-    roles: list[str]  # Those that its events come with.
     gazetteer: Gazetteer
 
     @classmethod
     def learn(cls, domain: Domain, documents: Sequence[Document]) -> Self:
-        """For the events of an extractor that learned from these documents."""
+        """Learn the places in any answer keys."""
         answers = [answer for document in documents for answer in document.answers or ()]
         places = [
             fill.values[0]
@@ -35,14 +34,13 @@ class Clerk:
             for answer in answers
             for fill in (answer.template or {}).get(slot.name) or ()
         ]
-        roles = sorted({role for answer in answers for role in answer.roles})
-        return cls(domain, roles, Gazetteer.learn(places))
+        return cls(domain, Gazetteer.learn(places))
 
     def fill(self, story: Story, events: Sequence[Event]) -> list[Event]:
         """The events, each with its template."""
         template, filled = self.domain.template, []
         seen = self.gazetteer.sightings(story) if events else []
-        for incident in incidents_of(story, events, template, self.roles):
+        for incident in incidents_of(story, events, template):
             form = _Form(template, incident, self.gazetteer.locate(story, seen, incident.sentences))
             slots = {slot.name: form.fills(slot) for slot in template.slots}
             filled.append(incident.event._replace(template=slots))

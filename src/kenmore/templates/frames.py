@@ -31,7 +31,8 @@ class _Account(NamedTuple):
 def events_in(story: Story, template: Template) -> list[Event]:
     accounts, events = _accounts(story, template), []
     homes = [[frame["sentence"] for frame in account.frames] for account in accounts]
-    for (type, own, _), around in zip(accounts, share_frames(story, homes), strict=True):
+    shares = share_frames(story, template, homes)
+    for (type, own, _), around in zip(accounts, shares, strict=True):
         if roles := roles_of_event(story, template, own, around):
             used = [filler.match for fillers in roles.values() for filler in fillers]
             sentences = dict.fromkeys([own[0]["sentence"], *sorted(story.sentences_of(used))])
@@ -40,14 +41,17 @@ def events_in(story: Story, template: Template) -> list[Event]:
     return events
 
 
-def share_frames(story: Story, homes: Sequence[Sequence[int]]) -> list[list[Row]]:
-    """Each event has the frames of its sentences, and those that follow before another's.
+def share_frames(
+    story: Story, template: Template, homes: Sequence[Sequence[int]]
+) -> list[list[Row]]:
+    """Each event has the frames of its own sentences.
 
-    The first also has any that come before it.
+    If there is a subject to check them by, the rest go to the latest event, or else the first.
     """
     taken, by_home = sorted({sentence for own in homes for sentence in own}), defaultdict(list)
     for frame in story.frames if taken else ():
-        by_home[taken[max(bisect_right(taken, frame["sentence"]) - 1, 0)]].append(frame)
+        latest = taken[max(bisect_right(taken, frame["sentence"]) - 1, 0)]
+        by_home[latest if template.subject else frame["sentence"]].append(frame)
     return [[frame for home in sorted(set(own)) for frame in by_home[home]] for own in homes]
 
 

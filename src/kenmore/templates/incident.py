@@ -1,11 +1,11 @@
 """An event in its story: all that its template is filled from."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kenmore.circus.domains.template import Template
 from kenmore.circus.rows import Row
-from kenmore.extraction.results import Event
+from kenmore.extraction.results import Event, Filler
 from kenmore.templates.frames import roles_of_event, share_frames
 from kenmore.templates.story import Story
 from kenmore.templates.things import Thing
@@ -19,21 +19,20 @@ class Incident(NamedTuple):
     things: dict[str, list[Thing]]
 
 
-def incidents_of(
-    story: Story, events: Sequence[Event], template: Template, given: Collection[str]
-) -> Iterator[Incident]:
-    """The events settle the roles that are `given`, and frames supply any others."""
+def incidents_of(story: Story, events: Sequence[Event], template: Template) -> Iterator[Incident]:
+    """Frames supply any role that an event leaves empty, with things that no event has."""
+
+    def entity(filler: Filler) -> int | None:
+        noun = story.noun_of(filler.start, filler.end)
+        return noun["entity"] if noun else None
+
     homes = [story.sentences_of(event.evidence) for event in events]
-    for event, sentences, frames in zip(events, homes, share_frames(story, homes), strict=True):
-        roles = event.roles
-        if lacking := template.roles.keys() - given:
-            own = [frame for frame in frames if frame["concept"] in template.events]
-            found = roles_of_event(story, template, own, frames)
-            roles = roles | {role: found[role] for role in lacking & found.keys()}
-        things = {
-            role: [
-                Thing(story, story.span(f.start, f.end), f.mentions) for f in roles.get(role, [])
-            ]
-            for role in template.roles
-        }
+    taken = {entity(f) for event in events for fillers in event.roles.values() for f in fillers}
+    shares = share_frames(story, template, homes)
+    for event, sentences, frames in zip(events, homes, shares, strict=True):
+        own = [f for f in frames if f["concept"] in template.events and f["sentence"] in sentences]
+        spare, things = roles_of_event(story, template, own, frames), {}
+        for role in template.roles:
+            unused = (filler for filler in spare.get(role, []) if entity(filler) not in taken)
+            things[role] = [Thing(story, filler) for filler in event.roles.get(role) or unused]
         yield Incident(story, event, sentences, frames, things)

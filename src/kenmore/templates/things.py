@@ -1,6 +1,5 @@
 """What a story says of one filler: its name, its description, its other names and its number."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import dropwhile
 
@@ -8,7 +7,7 @@ from kenmore.circus.rows import Row
 from kenmore.english.specialists.nationalities import nations_of
 from kenmore.english.specialists.places import Place
 from kenmore.english.tags import Tag
-from kenmore.extraction.results import Span
+from kenmore.extraction.results import Filler
 from kenmore.templates.story import Story, complement_of
 from kenmore.templates.words import Word
 
@@ -18,9 +17,10 @@ _OPENERS = Tag.DETERMINER, Tag.PRONOUN, Tag.NUMBER, Tag.PUNCTUATION, Tag.POSSESS
 
 
 class Thing:
-    def __init__(self, story: Story, span: Span, others: Sequence[Span] = ()) -> None:
+    def __init__(self, story: Story, filler: Filler) -> None:
+        span = story.span(filler.start, filler.end)
         self.story, self.span, self.text = story, span, " ".join(span.text.split())
-        self.spans = list(dict.fromkeys([span, *others]))
+        self.spans = list(dict.fromkeys([span, *filler.mentions]))
         self.noun = story.noun_of(span.start, span.end)
 
     @cached_property
