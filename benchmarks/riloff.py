@@ -113,7 +113,7 @@ def experiment(rows, sets):
             tables[name][method] = (
                 best(outcomes, 1.0),
                 best(outcomes, 0.9),
-                wording(rule, model.method.limits),
+                wording(rule, model.filter.method.limits),
                 Outcome.of(verdicts.given[chosen, 0], truth[chosen]),
                 Outcome.of(verdicts.decisions[chosen] == ACCEPT, truth[chosen]),
             )

@@ -6,7 +6,7 @@ import pytest
 
 import kenmore
 from kenmore.circus.domains.domain import load_domain
-from kenmore.model.training import METHODS
+from kenmore.model.filter_training import METHODS
 from kenmore.triage.training_set import TrainingSet
 from kenmore.triage.vote_training import VoteTrainer
 
@@ -66,9 +66,8 @@ def test_classifying_gives_the_scores_that_training_worked_with(model, example_f
     documents = list(kenmore.read(example_file, labelled=True))
     data = TrainingSet(documents, model.classes.targets(documents), [], load_domain(None))
     trained = VoteTrainer(data).fit(np.ones(len(documents), bool)).scores
-    np.testing.assert_allclose(
-        model.method.read([d.text for d in documents]).scores, trained, atol=1e-4
-    )
+    vote = kenmore.train([d.text for d in documents], [d.labels for d in documents]).filter.method
+    np.testing.assert_allclose(vote.read([d.text for d in documents]).scores, trained, atol=1e-4)
 
 
 def test_a_folds_scores_do_not_depend_on_its_own_labels(model, example_file):
@@ -138,7 +137,7 @@ def test_given_thresholds_are_kept_and_decide_the_label(example_file, new_texts)
         return kenmore.train(example_file, method="signatures", thresholds=thresholds)
 
     loose, strict = trained(R=0.5, M=3), trained(R=1, M=100)
-    assert (loose.method.limits.relevance, loose.method.limits.count) == (0.5, 3)
+    assert (loose.filter.method.limits.relevance, loose.filter.method.limits.count) == (0.5, 3)
     assert [m.classify(new_texts[0]).label for m in (loose, strict)] == ["relevant", "irrelevant"]
 
 

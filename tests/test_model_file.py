@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import kenmore
-from kenmore.model.training import METHODS
+from kenmore.model.filter_training import METHODS
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -57,7 +57,9 @@ def test_a_newer_format_asks_for_an_upgrade(model_file, tmp_path):
 
 def test_arrays_that_do_not_fit_together_are_refused(model_file, tmp_path):
     def shorten(manifest):
-        manifest["model"]["method"]["scales"] = manifest["model"]["method"]["biases"]
+        manifest["model"]["filter"]["method"]["scales"] = manifest["model"]["filter"]["method"][
+            "biases"
+        ]
 
     with pytest.raises(kenmore.ModelError, match="damaged"):
         kenmore.load(rewritten(model_file, tmp_path / "odd", shorten))

@@ -55,7 +55,7 @@ def test_too_few_labels_say_so_and_still_rank_and_label(example_file, new_texts)
 
 
 def test_copies_do_not_make_the_labels_look_more_numerous(rows):
-    assert kenmore.train(rows[:40] * 10).policy.accept_from is None
+    assert kenmore.train(rows[:40] * 10).filter.policy.accept_from is None
 
 
 def test_near_duplicates_share_a_fold_and_folds_share_the_positives(rows):

@@ -49,7 +49,9 @@ class Matched(NamedTuple):
         """Each trigger's, but "the judge was not the victim" has that of its verb."""
         phrases, triggers = self.analysis.phrases, matches["trigger"]
         linking = np.isin(matches["form"], _LINKING)
-        return np.asarray(phrases["status"][np.where(linking, phrases["governor"][triggers], triggers)])
+        return np.asarray(
+            phrases["status"][np.where(linking, phrases["governor"][triggers], triggers)]
+        )
 
 
 def match(batch: Batch, domain: Domain, chosen: Array | None = None) -> Matched:

@@ -86,7 +86,9 @@ def _word_features(reading: Reading, tokens: Array, uses: Array) -> Features:
     phrases, phrase, heads = reading.phrases, reading.phrase[tokens], reading.is_head(tokens)
     far_left, left, right, far_right = (reading.beside(tokens, n) for n in (-2, -1, 1, 2))
     head, shape, entity = phrases.head[phrase], reading.shape, reading.entity[phrase]
-    sort = (reading.phrase_feature[phrase] << 2) + (heads << 1 | (phrases.tag[phrase] == Tag.NAME)).astype(np.uint64)
+    sort = (reading.phrase_feature[phrase] << 2) + (
+        heads << 1 | (phrases.tag[phrase] == Tag.NAME)
+    ).astype(np.uint64)
     position = reading.position(reading.sentence[tokens])
     first_use = np.unique(uses, return_index=True)[1][uses] == np.arange(len(tokens))
     opening = reading.batch.sentences["first"][reading.sentence[tokens] - position]
@@ -125,7 +127,12 @@ def _word_features(reading: Reading, tokens: Array, uses: Array) -> Features:
         "offset": (magnitude(tokens - opening), sort),
         "first use": (np.minimum(position, 3), first_use, heads),
         "uses": (magnitude(np.bincount(uses)[uses]), first_use, tag[tokens]),
-        "mentions": (magnitude(mentions), entity == phrase, reading.fullest[phrase] == phrase, sort),
+        "mentions": (
+            magnitude(mentions),
+            entity == phrase,
+            reading.fullest[phrase] == phrase,
+            sort,
+        ),
     }
 
 

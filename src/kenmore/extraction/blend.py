@@ -18,7 +18,9 @@ def fit_blend(
     """A row of weights for each of the rows of `prior`, which `groups` index."""
     from scipy import optimize, sparse  # Slow to import, and only training needs them.
 
-    members = sparse.csr_array((counts, (groups, np.arange(len(groups)))), (len(prior), len(groups)))
+    members = sparse.csr_array(
+        (counts, (groups, np.arange(len(groups)))), (len(prior), len(groups))
+    )
     penalties = stiffness * np.append(1, [_GROUP_STIFFNESS] * len(prior))[:, None]
 
     def weights_at(point: Array) -> Array:

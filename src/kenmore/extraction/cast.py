@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.extraction.edges import Proposals
-from kenmore.extraction.examples import joined, keyed
+from kenmore.extraction.examples import distinct, joined
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
 from kenmore.extraction.things import Things
@@ -31,7 +31,7 @@ class Cast(NamedTuple):
         anchors = things.proposals.anchors[proposals]
         # One mention of an entity is enough to find the rest.
         entities = reading.entity_at(anchors)
-        firsts = np.unique(keyed("", (fillers, np.where(entities == NONE, ~anchors, entities))), True)[1]
+        firsts = distinct(fillers, np.where(entities == NONE, ~anchors, entities))
         places, tokens = reading.mentions_of(anchors[firsts])
         owners = fillers[firsts][places]
         order = np.lexsort((tokens, owners))
@@ -59,7 +59,9 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
     """By document: one for each clause with a subject of its own that holds a filler."""
     anchors, phrases = cast.best.anchors, reading.phrases
     sentences, present = reading.sentence[anchors], dict[int, set[int]]()
-    for sentence, filler in zip(reading.sentence[cast.tokens].tolist(), cast.owners.tolist(), strict=True):
+    for sentence, filler in zip(
+        reading.sentence[cast.tokens].tolist(), cast.owners.tolist(), strict=True
+    ):
         present.setdefault(sentence, set()).add(filler)
     clauses = phrases.climb(reading.phrase[anchors], ~phrases.stands_alone).tolist()
     types = type_chances(skimmed, sentences, reading.document[anchors]) * cast.scores[:, None]

@@ -10,7 +10,7 @@ import numpy as np
 from kenmore.autoslog.records import Precedent, choose_precedents
 from kenmore.autoslog.wording import describe_patterns
 from kenmore.extraction.anchors import content_tokens, plain_features
-from kenmore.extraction.examples import joined, keyed, leaders
+from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.key import Key
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.scorer import Scorer
@@ -20,7 +20,7 @@ _TELLING = 0.1  # The weight from which a pattern is shown before any plain word
 
 
 class Kind(IntEnum):
-    """Where no pattern speaks for a filler, its words or its neighbours do, or nothing by itself."""
+    """Where no pattern speaks for a filler, its own word or its neighbours may."""
 
     PATTERN = 0
     WORD = 1
@@ -114,7 +114,9 @@ def sight(reading: Reading, tokens: Array) -> Sightings:
         first, last = reading.beside(tokens, min(left, 0)), reading.beside(tokens, max(right, 0))
         whole = np.flatnonzero((first != NONE) & (last != NONE))
         same = np.full(len(whole), kind), np.full(len(whole), NONE)
-        parts.append((whole, keyed(name, features[name])[whole], *same, first[whole], last[whole] + 1))
+        parts.append(
+            (whole, keyed(name, features[name])[whole], *same, first[whole], last[whole] + 1)
+        )
     return Sightings(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -124,22 +126,23 @@ def propose_patterns(reading: Reading, key: Key, scorer: Scorer, ids: list[str])
     own = tokens == key.places["anchor"][owners]
     order = np.argsort(~own, kind="stable")
     places, tokens, own = key.places[owners[order]], tokens[order], own[order]
-    distinct = np.sort(np.unique(keyed("", (tokens, places["role"])), True)[1])
-    places, tokens, own = places[distinct], tokens[distinct], own[distinct]
+    once = distinct(tokens, places["role"])
+    places, tokens, own = places[once], tokens[once], own[once]
     seen = sight(reading, tokens)
     seen = seen.only(own[seen.owners] | (seen.kinds == Kind.PATTERN))
     weights = scorer.weights_of(seen.keys, places["role"][seen.owners])
     useful = (weights > 0) | np.isin(seen.kinds, (Kind.PATTERN, Kind.ANYTHING))
     seen, weights = seen.only(useful), np.where(seen.kinds == Kind.ANYTHING, 1e-6, weights)[useful]
     places, tokens = places[seen.owners], tokens[seen.owners]
-    keys, firsts, rows, rights = np.unique(keyed("", (seen.keys, places["role"])), True, True, True)
+    keys, firsts, rows, rights = np.unique_all(keyed("", (seen.keys, places["role"])))
 
     everywhere = np.union1d(content_tokens(reading), np.append(reading.phrases.head[:-1], tokens))
     all_keys = np.sort(sight(reading, everywhere).keys)
-    totals = all_keys.searchsorted(seen.keys[firsts], "right") - all_keys.searchsorted(seen.keys[firsts])
+    totals = all_keys.searchsorted(seen.keys[firsts], "right") - all_keys.searchsorted(
+        seen.keys[firsts]
+    )
     sentences = reading.sentence[tokens]
-    shown = np.unique(keyed("", (rows, places["document"])), True)[1]
-    shown = np.sort(shown)
+    shown = distinct(rows, places["document"])
     shown = shown[choose_precedents(rows[shown], 0 * shown, reading.position(sentences[shown]))]
     answers = reading.spans(places["first"][shown], places["stop"][shown])
     sources = places["document"][shown].tolist(), answers, reading.sentence_spans(sentences[shown])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.examples import Examples, bags, examples, numbered, spread
+from kenmore.extraction.examples import Examples, bags, distinct, examples, spread
 from kenmore.extraction.fitting import Lesson
 from kenmore.extraction.key import Key
 from kenmore.extraction.reading import Reading
@@ -53,7 +53,7 @@ def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) ->
     for distance in range(REACH + 1):
         if not len(live := np.flatnonzero(going > np.minimum(result.max(axis=1), _RIVAL))):
             break
-        _, asked, places = np.unique(2 * anchors[live] + (sides[live] > 0), True, True)
+        _, asked, places, _ = np.unique_all(2 * anchors[live] + (sides[live] > 0))
         start, side = anchors[live[asked]], sides[live[asked]]
         edges = start + side * distance
         stops = sigmoid(scorer.logits(_describe(reading, start, edges, side)))
@@ -66,7 +66,7 @@ def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) ->
 def edge_lesson(reading: Reading, key: Key) -> Lesson:
     """Each step from an answer's anchor to its edges."""
     fields = "anchor", "role", "first", "stop"
-    places = key.places[np.unique(numbered(*(key.places[f] for f in fields)), True)[1]]
+    places = key.places[distinct(*(key.places[field] for field in fields))]
     anchors, roles = np.tile(places["anchor"], 2), np.tile(places["role"], 2)
     sides = np.repeat([-1, 1], len(places))
     lengths = np.abs(np.append(places["first"], places["stop"] - 1) - anchors)

@@ -51,6 +51,11 @@ def numbered(*columns: Array) -> Array:
     return np.unique(keyed("", columns), return_inverse=True)[1]
 
 
+def distinct(*columns: Array) -> Array:
+    """The first place of each distinct combination, in order."""
+    return np.sort(np.unique(keyed("", columns), return_index=True)[1])
+
+
 def spread(firsts: Array, stops: Array) -> tuple[Array, Array]:
     """Each number in each range, after the range that it belongs to."""
     sizes = np.maximum(stops - firsts, 0)
@@ -61,7 +66,8 @@ def spread(firsts: Array, stops: Array) -> tuple[Array, Array]:
 def joined(wanted: Array, held: Array) -> tuple[Array, Array]:
     """Each pair of places at which two columns have the same value."""
     order = np.argsort(held, kind="stable")
-    owners, places = spread(*(held[order].searchsorted(wanted, side) for side in _SIDES))
+    held = held[order]
+    owners, places = spread(held.searchsorted(wanted), held.searchsorted(wanted, "right"))
     return owners, order[places]
 
 
@@ -117,7 +123,6 @@ def _table(columns: Sequence[Array]) -> Array:
     return np.stack(columns, axis=1, dtype=np.int32)
 
 
-_SIDES = ("left", "right")
 _seed = cache(key_of)
 
 

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Status
 from kenmore.extraction.anchors import content_tokens, describe_anchors
@@ -81,7 +79,9 @@ class Extractor:
                     {},
                 )
                 for filler in sorted(grouper.fillers(scene), key=grouper.roles.__getitem__):
-                    band = event.roles if fillers[filler].score >= self.limits.sure else event.review
+                    band = (
+                        event.roles if fillers[filler].score >= self.limits.sure else event.review
+                    )
                     band.setdefault(self.roles[grouper.roles[filler]], []).append(fillers[filler])
                 events[document].append(event)
         return events
@@ -94,7 +94,9 @@ class Extractor:
         documents = owners[sentences]
         types = type_chances(skimmed, sentences, documents).argmax(axis=1)
         events: list[list[Event]] = [[] for _ in scores]
-        for document, kind, span in zip(documents, types, reading.sentence_spans(sentences), strict=True):
+        for document, kind, span in zip(
+            documents, types, reading.sentence_spans(sentences), strict=True
+        ):
             score = float(scores[document])
             events[document].append(Event(self.types[kind], _STATUSES[0], score, {}, [span], {}))
         return events

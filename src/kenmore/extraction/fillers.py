@@ -30,7 +30,9 @@ def present(
     # A pattern's trigger is the event's own word. Without one, the nearest verb has a small say.
     patterned = seen.matches != NONE
     statuses = phrases.status[phrases.climb(reading.phrase[best.anchors], ~phrases.is_verb)]
-    statuses[patterned] = reading.patterns.statuses(reading.patterns.matches[seen.matches[patterned]])
+    statuses[patterned] = reading.patterns.statuses(
+        reading.patterns.matches[seen.matches[patterned]]
+    )
     weights = np.where(patterned, np.maximum(dictionary.weights[rows], 0.05), 0.05) * cast.scores
     return fillers, list(zip(statuses.tolist(), weights.tolist(), strict=True))
 

@@ -44,7 +44,7 @@ def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -
         training = np.flatnonzero(((folds_of != fold) | (folds.max() == 0)) & weights.any(axis=1))
         fits.append(_fit(rows, training, targets, weights, len(keys), related, rate))
         held_out[folds_of == fold] = logits_of(rows, np.flatnonzero(folds_of == fold), fits[-1])
-    mean = Parameters(*(sum(parts) / np.float32(len(fits)) for parts in zip(*fits, strict=True)))
+    mean = Parameters(*(np.mean(parts, axis=0) for parts in zip(*fits, strict=True)))
     return Fitted(_pruned(keys, mean), [_pruned(keys, fit) for fit in fits], held_out)
 
 
@@ -77,14 +77,16 @@ def _fit(
     positive, asked = (targets * weights)[training].sum(axis=0), weights[training].sum(axis=0)
     biases = np.append(np.log((positive + 0.5) / (asked - positive + 0.5)), 0)
     shapes = (size, width), (rows.slots.shape[1], width, rows.vectors.shape[1])
-    learned = Parameters(*(np.zeros(s, np.float32) for s in shapes), biases.astype(np.float32))
+    learned = Parameters._make([*(np.zeros(s, np.float32) for s in shapes), np.float32(biases)])
     squares = tuple(np.full(shape[:2], CAUTION, np.float32) for shape in shapes)
     errors, gradient = np.ones(len(targets), np.float32), np.empty(width, np.float32)
     for _ in range(np.clip(_STEPS // (len(training) + 1), PASSES, 5 * PASSES)):
         chances = np.clip(30 * errors, _RARELY, 1)
         order = random.permutation(training[random.random(len(training)) < chances[training]])
         answers = targets, weights, chances
-        _descend(rows, order, answers, (related, np.float32(rate)), learned, squares, gradient, errors)
+        _descend(
+            rows, order, answers, (related, np.float32(rate)), learned, squares, gradient, errors
+        )
     return Parameters(*(_without_common(part) for part in learned))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from kenmore.corpus import Document
 from kenmore.extraction.alignment import Aligner
 from kenmore.extraction.anchors import can_anchor
-from kenmore.extraction.examples import leaders, numbered, spread
+from kenmore.extraction.examples import distinct, leaders, spread
 from kenmore.extraction.reading import Reading
 from kenmore.kernel.compiler import Array
 
@@ -34,11 +34,14 @@ class Key(NamedTuple):
     unaligned: list[Unaligned]
 
     @property
+    def eventful(self) -> Array:
+        return np.asarray(self.reported.any(axis=1))
+
+    @property
     def shares(self) -> Array:
-        """For each place, 1 over the places of its thing. Any of them may be why it is an answer."""
-        distinct = np.unique(numbered(*(self.places[f] for f in ("thing", "anchor"))), True)[1]
+        """For each place, 1 over the places of its thing. Any one may be why it is an answer."""
         things = self.places["thing"]
-        return np.asarray(1 / np.bincount(things[distinct])[things])
+        return np.asarray(1 / np.bincount(things[distinct(things, self.places["anchor"])])[things])
 
 
 def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
@@ -74,5 +77,7 @@ def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:
     phrases, offsets = reading.phrases, tokens - firsts[spans]
     above = phrases.head[phrases.governor[reading.phrase[tokens]]]
     top = reading.is_head(tokens) & ((above < firsts[spans]) | (above >= stops[spans]))
-    merits = 2 * can_anchor(reading, tokens) + np.where(top, 1 + 1 / (2 + offsets), -1 / (2 + offsets))
+    merits = 2 * can_anchor(reading, tokens) + np.where(
+        top, 1 + 1 / (2 + offsets), -1 / (2 + offsets)
+    )
     return np.asarray(tokens[leaders(spans, merits)])

@@ -40,13 +40,15 @@ class Words:
 
     def beside(self, tokens: Array, offset: Array | int) -> Array:
         """The tokens so far away in the same sentence, or NONE."""
-        others = np.clip(tokens + offset, NONE, len(self.sentence))
+        others: Array = np.minimum(np.maximum(tokens + offset, NONE), len(self.sentence))
         same = (self._sentence[others] == self._sentence[tokens]) & (tokens != NONE)
         return np.where(same, others, NONE)
 
     def position(self, sentences: Array) -> Array:
         """How many sentences of its document come before each."""
-        return np.asarray(sentences - self.batch.openings[self.batch.sentences["document"][sentences]])
+        return np.asarray(
+            sentences - self.batch.openings[self.batch.sentences["document"][sentences]]
+        )
 
     @cached_property
     def vectors(self) -> Array:
@@ -143,7 +145,10 @@ class Reading(Words):
     def mentions_of(self, tokens: Array) -> tuple[Array, Array]:
         """The heads of each token's entity, or just itself, after the place that it has."""
         entities = self.entity_at(tokens)
-        alone, (owners, phrases) = np.flatnonzero(entities == NONE), joined(entities, self.entity[:-1])
+        alone, (owners, phrases) = (
+            np.flatnonzero(entities == NONE),
+            joined(entities, self.entity[:-1]),
+        )
         return np.append(owners, alone), np.append(self.phrases.head[phrases], tokens[alone])
 
     def phrase_vector(self, phrases: Array) -> Array:

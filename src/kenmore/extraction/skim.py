@@ -13,11 +13,11 @@ from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import Array
 
 _RATE = 0.1
-_UNANSWERED = 0.2  # The weight of a sentence with no answer, in a document that has some.
+_UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
 
 
 class Skimmed(NamedTuple):
-    """Logits. Column 0 is for any event, and each further one for a type, given that there is one."""
+    """Logits. Column 0 is for any event; each further one is for a type, if there is one."""
 
     sentences: Array
     documents: Array
@@ -38,7 +38,7 @@ class Skimmer:
 def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimmed]:
     """The skimmer, and what it makes of each document that it did not see."""
     owners, places = words.batch.sentences["document"], key.places
-    types, eventful = np.zeros((len(owners), len(key.types))), key.reported.any(axis=1)
+    types, eventful = np.zeros((len(owners), len(key.types))), key.eventful
     np.add.at(types, (words.sentence[places["anchor"]], places["type"]), key.shares)
     answered = types.sum(axis=1) >= 0.5
     weights = np.where(answered | ~eventful[owners], 1, _UNANSWERED)

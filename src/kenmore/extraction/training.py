@@ -1,7 +1,7 @@
-"""From annotated documents to an extractor. Each step learns from the held-out results of the last."""
+"""From annotated documents to an extractor. Each step learns from the last one's held-out work."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,16 @@ from kenmore.extraction.blend import chances_of, fit_blend
 from kenmore.extraction.cast import Cast, scenes_of
 from kenmore.extraction.dictionary import propose_patterns
 from kenmore.extraction.edges import Proposals, edge_lesson, propose
-from kenmore.extraction.examples import joined, keyed, leaders
+from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.extractor import Extractor, Limits
 from kenmore.extraction.fitting import Lesson, cross_fit
 from kenmore.extraction.grouping import learn_grouping
-from kenmore.extraction.key import Key, Unaligned, place_answers
+from kenmore.extraction.informed import best_chances
+from kenmore.extraction.key import Key, place_answers
 from kenmore.extraction.reading import Reading
+from kenmore.extraction.report import Report
 from kenmore.extraction.scorer import Scorer
-from kenmore.extraction.scoring import Counts, Scores, compare
+from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
 from kenmore.extraction.things import Things, choose, pool, traits_of
 from kenmore.kernel.compiler import Array
@@ -37,17 +39,10 @@ _STIFFNESS = 2.0
 _LEAST = 0.15  # However poor the best F1, a filler needs this score.
 
 
-@dataclass(frozen=True)
-class Report:
-    """What training found. The counts are out of fold."""
-
-    documents: int
-    events: int
-    answers: int
-    unaligned: list[Unaligned]
-    fillers: Counts
-    templates: Counts
-    supported: float  # The highest precision of fillers that the answers can vouch for.
+class Learned(NamedTuple):
+    extractor: Extractor
+    report: Report
+    chances: Array  # Out of fold, that each document's best sentence holds an answer.
 
 
 def learn_extractor(
@@ -55,7 +50,7 @@ def learn_extractor(
     domain: Domain,
     precision: float | None,
     advance: Callable[[], None],
-) -> tuple[Extractor, Report]:
+) -> Learned:
     reading = Reading([document.text for document in documents], domain)
     key = place_answers(reading, documents)
     _check(key)
@@ -79,7 +74,7 @@ def learn_extractor(
     wanted = Scores.of([compare(d.answers or (), []) for d in documents]).fillers.wanted
     # With true chances, F1 is at its best from a score of half that F1.
     likely = max(_LEAST, (hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0))
-    counted = np.isin(reading.document[things.best.anchors[ranked]], np.unique(groups, True)[1])
+    counted = np.isin(reading.document[things.best.anchors[ranked]], distinct(groups))
     counted &= scores[ranked] >= likely
     sure, supported = _vouch(Curve.of(scores[ranked[counted]], hits[counted]), precision)
     advance()
@@ -90,7 +85,7 @@ def learn_extractor(
         truths[filler].add(int(places["event"][place]))
     scenes = scenes_of(reading, cast, skimmed)
     empty = np.setdiff1d(np.arange(len(documents)), list(scenes))
-    bare = _bare_limit(sigmoid(skimmed.documents[:, 0]), key.reported.any(axis=1), empty)
+    bare = _bare_limit(sigmoid(skimmed.documents[:, 0]), key.eventful, empty)
     extractor = Extractor(
         domain,
         key.roles,
@@ -108,8 +103,10 @@ def learn_extractor(
     advance()
     answers = [answer for document in documents for answer in document.answers or ()]
     count = sum(len(things) for answer in answers for things in answer.roles.values())
-    sizes = len(documents), len(answers), count
-    return extractor, Report(*sizes, key.unaligned, outcome.fillers, outcome.templates, supported)
+    sizes = len(documents), sum(not d.answers for d in documents), len(answers), count
+    scored = outcome.fillers, outcome.templates
+    report = Report(*sizes, key.unaligned, *scored, precision, supported)
+    return Learned(extractor, report, best_chances(reading.batch, skimmed.sentences))
 
 
 def _check(key: Key) -> None:
@@ -119,15 +116,17 @@ def _check(key: Key) -> None:
             f"Kenmore learns up to {MOST_ROLES} of each. Check which columns hold them."
         )
     if not len(key.places):
-        first = "".join(f' The first is "{text}" ({place}).' for place, _, text in key.unaligned[:1])
+        first = "".join(
+            f' The first is "{text}" ({place}).' for place, _, text in key.unaligned[:1]
+        )
         raise DataError(
-            f"No answer was found in its document's text, so there is nothing to learn from.{first} "
+            f"No answer was found in its text, so there is nothing to learn from.{first} "
             "Give answers in the words of the text, and check the --text and --role columns."
         )
 
 
 def _learn_spans(reading: Reading, key: Key, folds: Array) -> tuple[Scorer, Scorer, Things]:
-    """The scorers of anchors and edges, and what they propose in documents that they did not see."""
+    """The scorers of anchors and edges, and what they propose in documents new to them."""
     tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
     answers = tokens.searchsorted(key.places["anchor"][usable]), key.places["role"][usable]
     targets = np.zeros((len(tokens), len(key.roles)), np.float32)
@@ -135,7 +134,9 @@ def _learn_spans(reading: Reading, key: Key, folds: Array) -> tuple[Scorer, Scor
     weights = 1 - targets
     np.maximum.at(weights, answers, np.sqrt(key.shares[usable]))
     documents = reading.document[tokens]
-    anchors = cross_fit(Lesson(describe_anchors(reading, tokens), targets, weights, documents), folds, True)
+    anchors = cross_fit(
+        Lesson(describe_anchors(reading, tokens), targets, weights, documents), folds, True
+    )
     edges = cross_fit(edge_lesson(reading, key), folds, True, _EDGE_RATE)
     parts = []
     for fold, scorer in enumerate(edges.by_fold):
@@ -150,7 +151,10 @@ def _match(reading: Reading, things: Things, key: Key) -> tuple[Array, Array]:
     best, places = things.best, key.places
     found, rows = joined(
         keyed("", (reading.document[best.anchors], best.roles, reading.spelling(*best[2:4]))),
-        keyed("", (places["document"], places["role"], reading.spelling(places["first"], places["stop"]))),
+        keyed(
+            "",
+            (places["document"], places["role"], reading.spelling(places["first"], places["stop"])),
+        ),
     )
     return found, places[rows]
 
@@ -159,7 +163,7 @@ def _hits(ranked: Array, found: Array, places: Array, count: int) -> Array:
     """Whether each of the ranked things is right, and the first for its answer."""
     answers, hits = np.full(count, -1), np.zeros(len(ranked), bool)
     np.maximum.at(answers, found, places["thing"])
-    hits[np.unique(answers[ranked], return_index=True)[1]] = True
+    hits[distinct(answers[ranked])] = True
     return np.asarray(hits & (answers[ranked] >= 0))
 
 

@@ -8,11 +8,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import type_of_target, unique_labels
 from sklearn.utils.validation import check_is_fitted
 
-from kenmore.circus.domains.domain import DomainName
-from kenmore.corpus import Classes, Document, from_texts
+from kenmore.circus.domains.domain import DomainName, load_domain
+from kenmore.corpus import Classes, Columns, Document, from_texts
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
-from kenmore.model.training import learn
+from kenmore.model.filter_training import checked_options, learn_filter
+from kenmore.model.inputs import fingerprints
+from kenmore.model.model import Model
 from kenmore.triage.policy import Verdicts
 
 
@@ -51,9 +53,9 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             documents = list(from_texts(X, np.ravel(y)))
             classes = self._single_label(names, documents)
             targets = np.asarray(y).reshape(-1, 1) == np.array(classes.learned, object)
-        self.model_ = learn(
-            documents, classes, targets, self.precision, self.method, self.thresholds, self.domain
-        )
+        options = checked_options(self.precision, self.method, self.thresholds)
+        learned = learn_filter(documents, classes, targets, options, load_domain(self.domain))
+        self.model_ = Model(Columns(()), np.unique(fingerprints(documents)), [], learned)
         return self
 
     def decision_function(self, X: Iterable[str]) -> Array:  # noqa: N803

@@ -106,7 +106,9 @@ def evaluate(
     ]
     outlook = Outlook.of(verdicts, targets, slice(None))
     errors = _worst_errors(model, documents, verdicts, targets)
-    return Evaluation(len(documents), model.summary.precision, classes, outlook, errors, notes)
+    return Evaluation(
+        len(documents), model.require_filter().summary.precision, classes, outlook, errors, notes
+    )
 
 
 def _worst_errors(

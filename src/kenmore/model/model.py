@@ -1,29 +1,27 @@
-"""A trained filter."""
+"""A trained model: a filter, an extractor, or both."""
 
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
-import numpy as np
-
-from kenmore.autoslog.export import domain_file, node_of
-from kenmore.autoslog.ranking import rank
-from kenmore.autoslog.wording import Recipe
+from kenmore.autoslog.export import domain_file
 from kenmore.corpus import Classes, Columns, Document, Label, atomic
 from kenmore.corpus.labels import meaning
 from kenmore.english.batch import batched
 from kenmore.errors import DataError
+from kenmore.extraction.extractor import Extractor
+from kenmore.extraction.key import Unaligned
+from kenmore.extraction.report import Report
+from kenmore.extraction.results import Extraction
 from kenmore.kernel.compiler import Array
 from kenmore.model import storage
+from kenmore.model.filter import Filter
 from kenmore.model.inputs import unlabelled
-from kenmore.model.results import Explanation, Pattern, Prediction
-from kenmore.model.summary import Summary
-from kenmore.triage.classic.filter import ClassicFilter
-from kenmore.triage.cues import KIND_BITS, Kind
-from kenmore.triage.evidence import Findings
-from kenmore.triage.policy import DECISIONS, Policy, Verdicts
-from kenmore.triage.vote import Vote
+from kenmore.model.results import Pattern, Prediction
+from kenmore.model.role_patterns import role_patterns
+from kenmore.model.summary import Account
+from kenmore.triage.policy import Verdicts
 
 EVIDENCE = 3  # Sentences shown for each decision, unless asked otherwise.
 
@@ -32,15 +30,49 @@ EVIDENCE = 3  # Sentences shown for each decision, unless asked otherwise.
 class Model:
     """Made by `kenmore.train` or `kenmore.load`. It holds sentences of the training documents."""
 
-    classes: Classes
     columns: Columns  # Those that it was trained on, and looks for first.
-    method: Vote | ClassicFilter
-    policy: Policy
-    summary: Summary
     fingerprints: Array  # Of the training texts.
+    notes: list[str]  # On how they were read.
+    filter: Filter | None = None
+    extractor: Extractor | None = None
+    report: Report | None = None  # The extractor's.
 
     def __repr__(self) -> str:
-        return f"<Model of {list(self.classes.names)} from {self.summary.documents} documents>"
+        names = [*(self.filter.classes.names if self.filter else ()), *self.roles]
+        return f"<Model of {names} from {self.summary.documents} documents>"
+
+    @property
+    def summary(self) -> Account:
+        return Account(self.notes, self.filter.summary if self.filter else None, self.report)
+
+    @property
+    def classes(self) -> Classes:
+        return self.require_filter().classes
+
+    @property
+    def roles(self) -> list[str]:
+        return self.extractor.roles if self.extractor else []
+
+    @property
+    def unaligned(self) -> list[Unaligned]:
+        """The answers that were not found in their texts, and so taught nothing."""
+        return self.report.unaligned if self.report else []
+
+    def require_filter(self) -> Filter:
+        if self.filter is None:
+            raise DataError(
+                "This model was trained on answers with no labels, so it can extract but not "
+                "classify. To classify, train it on documents that have labels too."
+            )
+        return self.filter
+
+    def require_extractor(self) -> Extractor:
+        if self.extractor is None:
+            raise DataError(
+                "This model was trained on labels with no answers, so it can classify but not "
+                "extract. To extract, train it with answers, and name their columns with --role."
+            )
+        return self.extractor
 
     @overload
     def classify(self, data: str, *, evidence: int = ...) -> Prediction: ...
@@ -58,55 +90,46 @@ class Model:
         self, data: Any, *, evidence: int = EVIDENCE
     ) -> Iterator[tuple[Document, Prediction]]:
         """Each document with its prediction, a batch at a time."""
-        for documents, texts in batched(
-            (document, document.text) for document in unlabelled(data, self.columns)
-        ):
-            findings = self.method.read(texts)
-            verdicts = self.policy.judge(findings.scores, findings.unreadable)
-            yield from zip(
-                documents, self._predict(documents, findings, verdicts, evidence), strict=True
-            )
+        filter = self.require_filter()
+        for documents, _ in self._batches(data):
+            yield from zip(documents, filter.predict(documents, evidence), strict=True)
 
     def judge(self, texts: Sequence[str]) -> Verdicts:
         """Scores and decisions as arrays, with no evidence. The columns are `classes.learned`."""
-        found = (self.method.read(batch) for _, batch in batched(enumerate(texts)))
-        parts = [(findings.scores, findings.unreadable) for findings in found]
-        none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
-        return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
+        return self.require_filter().judge(texts)
+
+    @overload
+    def extract(self, data: str) -> Extraction: ...
+    @overload
+    def extract(self, data: Any) -> list[Extraction]: ...
+    def extract(self, data: Any) -> Extraction | list[Extraction]:
+        """The events in one text, or in each of many, given as they are to `classify`."""
+        extractions = [extraction for _, extraction in self.stream_events(data)]
+        return extractions[0] if isinstance(data, str) else extractions
+
+    def stream_events(self, data: Any) -> Iterator[tuple[Document, Extraction]]:
+        """Each document with its events, a batch at a time."""
+        extractor = self.require_extractor()
+        for documents, texts in self._batches(data):
+            for document, events in zip(documents, extractor.read(texts), strict=True):
+                yield document, Extraction(document.id, events)
 
     def patterns(self, label: Label | None = None, top: int | None = None) -> list[Pattern]:
-        """The learned dictionary, best first: for one label, or for all that were learned."""
-        records, learned = self.method.records, self.classes.learned
-        wanted = [
-            c for c, name in enumerate(learned) if label is None or meaning(name) == meaning(label)
-        ]
-        if not wanted:
-            known = ", ".join(f'"{name}"' for name in learned)
-            raise DataError(f'There are no patterns for the label "{label}". Choose from {known}.')
-        rows = np.flatnonzero(records.keys & KIND_BITS == Kind.SIGNATURE)
-        ranked = []
-        for column in wanted:
-            rate = self.summary.class_sizes[column] / self.summary.documents
-            order, scores = rank(records.counts[rows, column], records.totals[rows], rate)
-            ranked += [(score, row, column) for score, row in zip(scores, rows[order], strict=True)]
-        ranked.sort(key=lambda entry: -entry[0])
-        return [
-            Pattern(
-                records.wordings[row],
-                learned[column],
-                int(records.counts[row, column]),
-                int(records.totals[row]),
-                float(score),
-                records.examples(row, column, True, self.method.excerpts),
-                node_of(
-                    Recipe(*records.recipes[row]),
-                    records.wordings[row],
-                    learned[column],
-                    self.method.domain,
-                ),
-            )
-            for score, row, column in ranked[:top]
-        ]
+        """The learned dictionary, best first: for one label or role, or else for all labels.
+
+        A model with no filter gives those of all roles.
+        """
+        learned = self.filter.classes.learned if self.filter else ()
+        classes, roles = (
+            [n for n, name in enumerate(names) if label is None or meaning(name) == meaning(label)]
+            for names in (learned, self.roles)
+        )
+        if self.filter and classes:
+            return self.filter.patterns(classes, top)
+        if self.extractor and roles:
+            return role_patterns(self.extractor, roles, top)
+        known = ", ".join(f'"{name}"' for name in (*learned, *self.roles))
+        raise DataError(f'There are no patterns for the label "{label}". Choose from {known}.')
 
     def export_patterns(
         self, path: str | os.PathLike[str], label: Label | None = None, top: int | None = None
@@ -119,40 +142,16 @@ class Model:
             )
             for entry in self.patterns(label, top)
         ]
+        domain = self.filter.method.domain if self.filter else self.require_extractor().domain
         with atomic(path) as draft:
-            draft.write_text(domain_file(self.method.domain, entries), "utf-8", "replace")
+            draft.write_text(domain_file(domain, entries), "utf-8", "replace")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all."""
         storage.save(self, path)
 
-    def _predict(
-        self, documents: list[Document], findings: Findings, verdicts: Verdicts, most: int
-    ) -> Iterator[Prediction]:
-        learned, slope = self.classes.learned, self.policy.slope
-        asked = verdicts.given | (np.arange(len(learned)) == verdicts.top[:, None])
-        rows, columns = np.nonzero(asked)
-        order = np.lexsort((-verdicts.logits[rows, columns], rows))
-        rows, columns = rows[order], columns[order]
-        biases = (slope * self.method.biases + self.policy.intercepts)[columns]
-        table = (
-            rows.tolist(),
-            columns.tolist(),
-            verdicts.probabilities[rows, columns].tolist(),
-            biases.tolist(),
-            (verdicts.logits[rows, columns] - biases).tolist(),
-            findings.evidence(rows, columns, verdicts.given[rows, columns], slope, most),
-        )
-        explained: list[list[Explanation]] = [[] for _ in documents]
-        for row, column, score, bias, total, evidence in zip(*table, strict=True):
-            remainder = total - sum([item.weight for item in evidence])
-            explained[row].append(Explanation(learned[column], score, bias, remainder, evidence))
-        outcomes = self.classes.labels(verdicts.given), verdicts.decisions.tolist(), explained
-        for document, scores, label, decision, why in zip(
-            documents, verdicts.probabilities.tolist(), *outcomes, strict=True
-        ):
-            by_class = dict(zip(learned, scores, strict=True))
-            yield Prediction(document.id, label, why[0].score, DECISIONS[decision], why, by_class)
+    def _batches(self, data: Any) -> Iterator[tuple[list[Document], list[str]]]:
+        return batched((document, document.text) for document in unlabelled(data, self.columns))
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -14,9 +14,9 @@ from kenmore.corpus import atomic
 from kenmore.errors import ModelError
 from kenmore.kernel.compiler import Array
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "kenmore.json"
-NOTICE = "This file holds sentences of the training documents, with their ids and labels."
+NOTICE = "This file holds sentences of the training documents, with their ids, labels and answers."
 _KINDS = {
     "Model": "a model of documents, not a tagger. Name a file that `kenmore tagger train` wrote.",
     "Tagger": "a tagger of words. Use it with `kenmore tagger apply` or kenmore.load_tagger.",
@@ -48,6 +48,8 @@ def load(kind: type[Stored], path: str | os.PathLike[str]) -> Stored:
             found = manifest["model"]["type"]
             if found != kind.__name__ and found in _KINDS:
                 raise ModelError(f"{path} is {_KINDS[found]}")
+            if manifest["format"] == 1 and found == "Model":
+                _migrate_format_1(manifest["model"])
             model: Stored = _unpack(kind, manifest["model"], file)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise ModelError(
@@ -61,6 +63,13 @@ def load(kind: type[Stored], path: str | os.PathLike[str]) -> Stored:
 
 
 _MALFORMED = EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError
+
+
+def _migrate_format_1(model: dict[str, Any]) -> None:
+    """A model was then a filter and nothing else."""
+    parts = {name: model.pop(name) for name in ("classes", "method", "policy", "summary")}
+    model |= {"filter": {"type": "Filter", **parts}, "notes": [], "extractor": None, "report": None}
+    model["columns"]["roles"] = []
 
 
 def _fields(kind: Any) -> list[str]:
@@ -100,4 +109,6 @@ def _unpack(kind: Any, value: Any, file: zipfile.ZipFile) -> Any:
         hints = get_type_hints(kind)
         return kind(*(_unpack(hints[field], value[field], file) for field in fields))
     build = get_origin(kind) or kind
+    if build is list and _fields(item := get_args(kind)[0]):
+        return [item(*row) for row in value]
     return build(value) if build in (bool, int, float, str, list, tuple) else value

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from kenmore.extraction.report import Report
 from kenmore.triage.outlook import Outlook
 
 
 @dataclass(frozen=True)
 class Summary:
+    """Of a filter."""
+
     method: str
     documents: int
     class_sizes: list[int]  # Of the classes that are learned: of two, only the positive one.
@@ -21,3 +24,19 @@ class Summary:
         )
         ranking = f"  {'Average precision:':<23}{self.average_precision:.3f}"
         return "\n".join([*self.notes, heading, str(self.outlook), ranking])
+
+
+@dataclass(frozen=True)
+class Account:
+    """Of a whole model: how its data was read, and each part that it has."""
+
+    notes: list[str]
+    filter: Summary | None
+    extractor: Report | None
+
+    @property
+    def documents(self) -> int:
+        return max(part.documents for part in (self.filter, self.extractor) if part)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, filter(None, [*self.notes, self.filter, self.extractor])))

@@ -1,181 +1,84 @@
-"""From labelled documents to a model."""
+"""From labelled or annotated documents to a model."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus import Classes, Columns, Document, Label
-from kenmore.english.content import unreadable
-from kenmore.errors import DataError
-from kenmore.kernel.compiler import NONE, Array
-from kenmore.model.inputs import fingerprints, labelled, with_labels
+from kenmore.corpus.labels import meaning
+from kenmore.english.batch import batched, read_batch
+from kenmore.extraction import training as extraction
+from kenmore.extraction.informed import best_chances
+from kenmore.extraction.reading import Words
+from kenmore.kernel.compiler import Array
+from kenmore.model import filter_training
+from kenmore.model.filter_training import checked_options, learn_filter
+from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
-from kenmore.model.summary import Summary
-from kenmore.triage.calibration import Shortfall, calibrate, set_bands
-from kenmore.triage.classic.filter import ClassicFilter
-from kenmore.triage.classic.rules import READS, RULES, THRESHOLDS
-from kenmore.triage.classic.training import learn_classic
-from kenmore.triage.curves import Curve
-from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
-from kenmore.triage.outlook import Outlook
-from kenmore.triage.training_set import TrainingSet
-from kenmore.triage.vote import Vote
-from kenmore.triage.vote_training import learn_vote
-
-METHODS = ("vote", *RULES)
-MOST_CLASSES = 200
-FEW = 5  # Examples of a class.
-STEPS = FOLDS + 2
 
 
 def train(
     data: Any,
     labels: Iterable[Any] | None = None,
     *,
-    precision: float = 0.9,
+    precision: float | None = None,
     method: str = "vote",
     thresholds: Mapping[str, float] | None = None,
     domain: DomainName = None,
     positive: Label | None = None,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
+    role: Sequence[str] = (),
     id: str | None = None,
     encoding: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Model:
-    """Learn a filter from texts and their `labels`, or from paths, rows or a data frame.
+    """Learn a filter from labels and an extractor from answers, whichever the data has.
 
-    `precision` is what the accept band must reach. `method` is "vote", "signatures", "augmented"
-    or "cases"; `thresholds` fixes any of R, M, I_sig and I_slot for the last three. `domain` is a
-    bundled domain's name or a TOML file. `text`, `label` and `id` name columns. `progress`
-    is called with the share of the work that is done.
+    `data` is texts with their `labels`, or paths, rows or a data frame. `precision` is what
+    accepted documents and reported fillers must reach; without it, documents need 0.9 and fillers
+    are set for the best F1. `method` is "vote", "signatures", "augmented" or "cases"; `thresholds`
+    fixes any of R, M, I_sig and I_slot for the last three. `domain` is a bundled domain's name or a
+    TOML file. `text`, `label`, `role` and `id` name columns. `progress` is called with the share of
+    the work that is done.
     """
-    corpus = labelled(data, labels, text=text, label=label, id=id, encoding=encoding)
-    documents, notes = with_labels(corpus)
-    classes = Classes.infer(documents, positive)
-    targets = classes.targets(documents)
-    return learn(
-        documents, classes, targets, precision, method, thresholds, domain, notes, progress
-    )
-
-
-def learn(
-    documents: list[Document],
-    classes: Classes,
-    targets: Array,
-    precision: float,
-    method: str,
-    thresholds: Mapping[str, float] | None,
-    domain: DomainName,
-    notes: Sequence[str] = (),
-    progress: Callable[[float], None] | None = None,
-) -> Model:
-    given = _check_options(precision, method, thresholds or {})
-    _check_data(classes, documents)
-    steps = count(1)
+    options, loaded = checked_options(precision, method, thresholds), load_domain(domain)
+    corpus = labelled(data, labels, text=text, label=label, role=role, id=id, encoding=encoding)
+    documents, notes = supervised(corpus)
+    judged = [document for document in documents if document.labels is not None]
+    answered = any(document.answers for document in documents)
+    if answered and len({frozenset(map(meaning, d.labels or ())) for d in judged}) == 1:
+        notes.append("Every labelled document has the same label, so no filter was learned.")
+        judged = []
+    classes = Classes.infer(judged, positive) if judged or not answered else None
+    steps, done = bool(classes) * filter_training.STEPS + answered * extraction.STEPS, count(1)
 
     def advance() -> None:
         if progress:
-            progress(next(steps) / STEPS)
+            progress(next(done) / steps)
 
-    examples = TrainingSet(documents, targets, classes.labels(targets), load_domain(domain))
-    groups = duplicate_groups(examples.batch)
-    folds = assign_folds(groups, targets)
-    advance()
-    learned: Vote | ClassicFilter
-    if method == "vote":
-        (learned, held_out), label_from = learn_vote(examples, folds, advance), None
-    else:
-        learned, held_out = learn_classic(examples, folds, advance, method, given)
-        label_from = learned.limits.relevance
-    advance()
-
-    counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
-    counted[np.unique(groups, return_index=True)[1]] = True
-    blank = unreadable(examples.batch, examples.stems != NONE)
-    policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
-    policy, shortfall = set_bands(
-        policy, policy.judge(held_out, blank), targets, counted, precision
-    )
-    notes = [*notes, *_describe(classes, targets, groups)]
-    if isinstance(learned, ClassicFilter):
-        chosen = (
-            f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
-        )
-        notes.append(f"Thresholds: {', '.join(chosen)}.")
-    if shortfall:
-        notes.append(_explain_shortfall(shortfall, precision))
-    curves = map(Curve.of, held_out.T, targets.T)
-    summary = Summary(
-        method,
-        len(documents),
-        targets.sum(axis=0).tolist(),
-        precision,
-        float(np.mean([curve.average_precision for curve in curves])),
-        Outlook.of(policy.judge(held_out, blank), targets, counted),
-        notes,
-    )
     columns = documents[0].columns or Columns(())
-    return Model(classes, columns, learned, policy, summary, np.unique(fingerprints(documents)))
+    model, answers = Model(columns, np.unique(fingerprints(documents)), notes), None
+    if answered:
+        taught = annotated(documents, classes)
+        learned = extraction.learn_extractor(taught, loaded, precision, advance)
+        model = replace(model, extractor=learned.extractor, report=learned.report)
+        answers = learned.extractor.skimmer.sentences, _chances(judged, taught, learned)
+    if classes:
+        targets = classes.targets(judged)
+        filter = learn_filter(judged, classes, targets, options, loaded, advance, answers)
+        model = replace(model, filter=filter)
+    return model
 
 
-def _check_options(
-    precision: float, method: str, thresholds: Mapping[str, float]
-) -> dict[str, Any]:
-    if not 0 < precision < 1:
-        raise DataError(f"A precision of {precision} is not above 0 and below 1. Try 0.9 for 90%.")
-    if method not in METHODS:
-        raise DataError(f'There is no method "{method}". Choose from {", ".join(METHODS)}.')
-    if thresholds and method == "vote":
-        raise DataError(f"The vote has no thresholds. Choose a method from {', '.join(RULES)}.")
-    for name, value in thresholds.items():
-        if name not in READS[method]:
-            raise DataError(
-                f'"{method}" has no threshold "{name}". Choose from {", ".join(READS[method])}.'
-            )
-        if not isinstance(value, Real):
-            raise DataError(f"The threshold {name} is {value!r}. Give a number.")
-    return {THRESHOLDS[name]: value for name, value in thresholds.items()}
-
-
-def _check_data(
-    classes: Classes,
-    documents: list[Document],
-) -> None:
-    if not any(any(map(str.isalpha, document.text)) for document in documents):
-        raise DataError("No labelled document has any text. Name the text column with --text.")
-    if len(classes.names) > min(MOST_CLASSES, max(len(documents) / 2, 20)):
-        raise DataError(
-            f"There are {len(classes.names)} different labels in {len(documents)} documents, which "
-            "is too many to learn. Name another column with --label, or one class with --positive."
-        )
-
-
-def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
-    sizes = dict(zip(classes.learned, targets.sum(axis=0).tolist(), strict=True))
-    if classes.kind == "binary":
-        negative, positive = classes.names
-        others = len(targets) - sizes[positive]
-        parts = f'{sizes[positive]:,} "{positive}" (the positive class) and {others:,} "{negative}"'
-        sizes[negative] = others
-    else:
-        parts = ", ".join(f'{size:,} "{name}"' for name, size in sizes.items())
-    yield f"Learned from {len(targets):,} documents: {parts}."
-    if rare := [f'"{name}"' for name, size in sizes.items() if size < FEW]:
-        yield f"Fewer than {FEW} examples, which is too few to learn well: {', '.join(rare)}."
-    if repeats := len(groups) - groups.max() - 1:
-        yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
-
-
-def _explain_shortfall(shortfall: Shortfall, precision: float) -> str:
-    floor = int(100 * shortfall.supported)
-    lower = f" They do support --precision {floor / 100}." if floor >= 50 else ""
-    return (
-        f"These labels cannot support a precision of {precision:.1%}, so no document will be "
-        f"accepted without review; scores and labels still work. Roughly "
-        f"{shortfall.more_labels:,} more labels may be enough.{lower}"
-    )
+def _chances(judged: list[Document], taught: list[Document], learned: extraction.Learned) -> Array:
+    """That each judged document holds an answer, by a scorer that has not seen it."""
+    chances = dict(zip((d.text for d in taught), learned.chances.tolist(), strict=True))
+    for _, texts in batched((d, d.text) for d in judged if d.text not in chances):
+        skimmed = learned.extractor.skimmer.skim(Words(batch := read_batch(texts)))
+        chances.update(zip(texts, best_chances(batch, skimmed.sentences).tolist(), strict=True))
+    return np.array([chances[document.text] for document in judged])

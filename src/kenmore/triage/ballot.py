@@ -25,6 +25,7 @@ class Ballot(NamedTuple):
     counted: Tally
     values: Array
     vector_factors: Array
+    bonuses: Array  # What each sentence adds for each class, beyond its cues.
 
 
 class Weights(NamedTuple):
@@ -68,6 +69,7 @@ def _count_votes(ballot: Ballot, weights: Weights, totals: Array) -> None:
             for entry in range(counted.openings[document], counted.openings[document + 1]):
                 total += ballot.values[entry] * weights.cues[counted.rows[entry], column]
             for sentence in range(opening, batch.openings[document + 1]):
+                total += ballot.bonuses[sentence, column]
                 factor = ballot.vector_factors[document] * prominence(sentence - opening)
                 for token in range(batch.sentences[sentence].first, batch.sentences[sentence].stop):
                     total += factor * _vector_vote(batch, weights, token, column)
@@ -114,7 +116,8 @@ def _weigh_sentences(
             pick = picks[count]
             pick.question, pick.sentence = question, sentence
             pick.weight = total * prominence(sentence - batch.openings[document])
-            pick.cue = _leading_cue(ballot, shares, tokens, sentence, np.sign(total))
+            pick.weight += ballot.bonuses[sentence, column]
+            pick.cue = _leading_cue(ballot, shares, tokens, sentence, np.sign(pick.weight))
             count += 1
 
 

@@ -10,7 +10,7 @@ from kenmore.autoslog.matches import Matched, match
 from kenmore.autoslog.records import Excerpts, Records
 from kenmore.autoslog.wording import quoted
 from kenmore.circus.domains.domain import Domain
-from kenmore.english.batch import read_batch
+from kenmore.english.batch import Batch, read_batch
 from kenmore.english.content import content_words, unreadable
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
@@ -62,13 +62,18 @@ class Vote:
         counted = tally(batch, found, parsed, len(self.scales))
         triggers = matched.analysis.phrases["head"][matched.matches["trigger"]]
         values, factors = weigh(counted, self.scales), vector_sums(batch)[1]
-        ballot = Ballot(batch, found, triggers, content_words(batch), counted, values, factors)
+        content, bonuses = content_words(batch), self.bonuses(batch)
+        ballot = Ballot(batch, found, triggers, content, counted, values, factors, bonuses)
         weights = Weights(self.weights, self.piece_weights)
         scores, foreign = (
             self.biases + count_votes(ballot, weights),
             unreadable(batch, stems != NONE),
         )
         return VoteFindings(scores, foreign, self, texts, ballot, weights, matched)
+
+    def bonuses(self, batch: Batch) -> Array:
+        """What each sentence adds for each class beyond its cues. Labels alone teach none."""
+        return np.zeros((len(batch.sentences), len(self.biases)))
 
     def reason(self, row: int, column: int, favours: bool) -> Reason:
         if (reason := self._reasons.get((row, column, favours))) is None:

@@ -1,0 +1,96 @@
+"""A trained filter: a method, and the policy that turns its scores into decisions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kenmore.autoslog.export import node_of
+from kenmore.autoslog.ranking import rank
+from kenmore.autoslog.wording import Recipe
+from kenmore.corpus import Classes, Document
+from kenmore.english.batch import batched
+from kenmore.extraction.informed import InformedVote
+from kenmore.model.results import Explanation, Pattern, Prediction
+from kenmore.model.summary import Summary
+from kenmore.triage.classic.filter import ClassicFilter
+from kenmore.triage.cues import KIND_BITS, Kind
+from kenmore.triage.evidence import Findings
+from kenmore.triage.policy import DECISIONS, Policy, Verdicts
+from kenmore.triage.vote import Vote
+
+
+@dataclass(frozen=True)
+class Filter:
+    classes: Classes
+    method: Vote | InformedVote | ClassicFilter
+    policy: Policy
+    summary: Summary
+
+    def predict(self, documents: list[Document], evidence: int) -> Iterator[Prediction]:
+        findings = self.method.read([document.text for document in documents])
+        verdicts = self.policy.judge(findings.scores, findings.unreadable)
+        return self._predict(documents, findings, verdicts, evidence)
+
+    def judge(self, texts: Sequence[str]) -> Verdicts:
+        """Scores and decisions as arrays, with no evidence. The columns are `classes.learned`."""
+        found = (self.method.read(batch) for _, batch in batched(enumerate(texts)))
+        parts = [(findings.scores, findings.unreadable) for findings in found]
+        none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
+        return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+    def patterns(self, wanted: list[int], top: int | None) -> list[Pattern]:
+        """Those that favour some of the learned classes, best first."""
+        records, learned = self.method.records, self.classes.learned
+        rows = np.flatnonzero(records.keys & KIND_BITS == Kind.SIGNATURE)
+        ranked = []
+        for column in wanted:
+            rate = self.summary.class_sizes[column] / self.summary.documents
+            order, scores = rank(records.counts[rows, column], records.totals[rows], rate)
+            ranked += [(score, row, column) for score, row in zip(scores, rows[order], strict=True)]
+        ranked.sort(key=lambda entry: -entry[0])
+        return [
+            Pattern(
+                records.wordings[row],
+                learned[column],
+                int(records.counts[row, column]),
+                int(records.totals[row]),
+                float(score),
+                records.examples(row, column, True, self.method.excerpts),
+                node_of(
+                    Recipe(*records.recipes[row]),
+                    records.wordings[row],
+                    learned[column],
+                    self.method.domain,
+                ),
+            )
+            for score, row, column in ranked[:top]
+        ]
+
+    def _predict(
+        self, documents: list[Document], findings: Findings, verdicts: Verdicts, most: int
+    ) -> Iterator[Prediction]:
+        learned, slope = self.classes.learned, self.policy.slope
+        asked = verdicts.given | (np.arange(len(learned)) == verdicts.top[:, None])
+        rows, columns = np.nonzero(asked)
+        order = np.lexsort((-verdicts.logits[rows, columns], rows))
+        rows, columns = rows[order], columns[order]
+        biases = (slope * self.method.biases + self.policy.intercepts)[columns]
+        table = (
+            rows.tolist(),
+            columns.tolist(),
+            verdicts.probabilities[rows, columns].tolist(),
+            biases.tolist(),
+            (verdicts.logits[rows, columns] - biases).tolist(),
+            findings.evidence(rows, columns, verdicts.given[rows, columns], slope, most),
+        )
+        explained: list[list[Explanation]] = [[] for _ in documents]
+        for row, column, score, bias, total, evidence in zip(*table, strict=True):
+            remainder = total - sum([item.weight for item in evidence])
+            explained[row].append(Explanation(learned[column], score, bias, remainder, evidence))
+        outcomes = self.classes.labels(verdicts.given), verdicts.decisions.tolist(), explained
+        for document, scores, label, decision, why in zip(
+            documents, verdicts.probabilities.tolist(), *outcomes, strict=True
+        ):
+            by_class = dict(zip(learned, scores, strict=True))
+            yield Prediction(document.id, label, why[0].score, DECISIONS[decision], why, by_class)
