@@ -21,6 +21,8 @@ from kenmore.model.inputs import unlabelled
 from kenmore.model.results import Pattern, Prediction
 from kenmore.model.role_patterns import role_patterns
 from kenmore.model.summary import Account
+from kenmore.model.templates import with_templates
+from kenmore.templates.filling import Clerk
 from kenmore.triage.policy import Verdicts
 
 EVIDENCE = 3  # Sentences shown for each decision, unless asked otherwise.
@@ -36,6 +38,7 @@ class Model:
     filter: Filter | None = None
     extractor: Extractor | None = None
     report: Report | None = None  # The extractor's.
+    clerk: Clerk | None = None  # For an extractor whose domain has a template.
 
     def __repr__(self) -> str:
         names = [*(self.filter.classes.names if self.filter else ()), *self.roles]
@@ -52,6 +55,11 @@ class Model:
     @property
     def roles(self) -> list[str]:
         return self.extractor.roles if self.extractor else []
+
+    @property
+    def slots(self) -> list[str]:
+        """Those of the template that each event has, if the domain defines one."""
+        return self.clerk.slots if self.clerk else []
 
     @property
     def unaligned(self) -> list[Unaligned]:
@@ -111,7 +119,9 @@ class Model:
         """Each document with its events, a batch at a time."""
         extractor = self.require_extractor()
         for documents, texts in self._batches(data):
-            for document, events in zip(documents, extractor.read(texts), strict=True):
+            found = extractor.read(texts)
+            found = with_templates(self.clerk, documents, found) if self.clerk else found
+            for document, events in zip(documents, found, strict=True):
                 yield document, Extraction(document.id, events)
 
     def patterns(self, label: Label | None = None, top: int | None = None) -> list[Pattern]:

@@ -69,7 +69,7 @@ def _migrate_format_1(model: dict[str, Any]) -> None:
     """A model was then a filter and nothing else."""
     parts = {name: model.pop(name) for name in ("classes", "method", "policy", "summary")}
     model |= {"filter": {"type": "Filter", **parts}, "notes": [], "extractor": None, "report": None}
-    model["columns"]["roles"] = []
+    model["columns"]["roles"], model["clerk"] = [], None
 
 
 def _fields(kind: Any) -> list[str]:

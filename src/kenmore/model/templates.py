@@ -1,14 +1,15 @@
 """Filled templates: for a model's events, or for those that a domain finds with no training."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, overload
 
 from kenmore.circus.domains.domain import Domain, DomainName, load_domain
 from kenmore.corpus import Document
 from kenmore.english.batch import batched
 from kenmore.errors import DataError
-from kenmore.extraction.results import Extraction
+from kenmore.extraction.results import Event, Extraction
 from kenmore.model.inputs import unlabelled
 from kenmore.model.parsing import date_of
 from kenmore.templates.filling import Clerk
@@ -41,6 +42,10 @@ class DomainExtractor:
     def roles(self) -> list[str]:
         return list(self.clerk.domain.template.roles)
 
+    @property
+    def slots(self) -> list[str]:
+        return self.clerk.slots
+
     def stream_events(self, data: Any) -> Iterator[tuple[Document, Extraction]]:
         domain = self.clerk.domain
         for documents, _ in batched((document, document.text) for document in unlabelled(data)):
@@ -60,14 +65,11 @@ def extract(data: Any, *, domain: DomainName) -> Extraction | list[Extraction]:
 
 
 def with_templates(
-    clerk: Clerk, results: Iterable[tuple[Document, Extraction]]
-) -> Iterator[tuple[Document, Extraction]]:
-    """Only the documents that have events are read again."""
-    for pairs, _ in batched((pair, pair[0].text) for pair in results):
-        stories = _stories([document for document, found in pairs if found.events], clerk.domain)
-        for document, found in pairs:
-            events = clerk.fill(next(stories), found.events) if found.events else []
-            yield document, found._replace(events=events)
+    clerk: Clerk, documents: list[Document], found: list[list[Event]]
+) -> list[list[Event]]:
+    """Each document's events. Only the documents that have some are read again."""
+    stories = _stories(list(compress(documents, found)), clerk.domain)
+    return [clerk.fill(next(stories), events) if events else [] for events in found]
 
 
 def _stories(documents: list[Document], domain: Domain) -> Iterator[Story]:

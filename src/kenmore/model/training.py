@@ -19,6 +19,8 @@ from kenmore.model import filter_training
 from kenmore.model.filter_training import checked_options, learn_filter
 from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
+from kenmore.templates.filling import Clerk
+from kenmore.templates.keys import recast
 
 
 def train(
@@ -64,9 +66,10 @@ def train(
     columns = documents[0].columns or Columns(())
     model, answers = Model(columns, np.unique(fingerprints(documents)), notes), None
     if answered:
-        taught = annotated(documents, classes)
+        taught = [recast(document, loaded) for document in annotated(documents, classes)]
         learned = extraction.learn_extractor(taught, loaded, precision, advance)
-        model = replace(model, extractor=learned.extractor, report=learned.report)
+        clerk = Clerk.learn(loaded, taught) if loaded.definitions.template else None
+        model = replace(model, extractor=learned.extractor, report=learned.report, clerk=clerk)
         answers = learned.extractor.skimmer.sentences, _chances(judged, taught, learned)
     if classes:
         targets = classes.targets(judged)

@@ -36,6 +36,10 @@ class Clerk:
         ]
         return cls(domain, Gazetteer.learn(places))
 
+    @property
+    def slots(self) -> list[str]:
+        return [slot.name for slot in self.domain.template.slots]
+
     def fill(self, story: Story, events: Sequence[Event]) -> list[Event]:
         """The events, each with its template."""
         template, filled = self.domain.template, []
