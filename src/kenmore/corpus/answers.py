@@ -79,7 +79,7 @@ def in_one_spelling(documents: Sequence[Document], roles: Sequence[str] = ()) ->
         for role, more in answer.roles.items():
             name = names[simplified(role)]
             things[name] = (*things.get(name, ()), *more)
-        return Answer(types[simplified(answer.type)], things)
+        return answer._replace(type=types[simplified(answer.type)], roles=things)
 
     return [replace(d, answers=d.answers and (*map(respelled, d.answers),)) for d in documents]
 
