@@ -1,6 +1,8 @@
 import pytest
 
 import kenmore
+from kenmore.corpus.document import Fill
+from kenmore.corpus.formats import muc
 from kenmore.errors import DataError
 
 # From Claire Cardie's thesis (1994), section 4.3.2, which quotes it from Jiji Press.
@@ -204,3 +206,51 @@ def test_a_mistake_in_a_template_is_reported_where_it_stands(domain, line, messa
 def test_a_domain_that_cannot_give_events_says_what_it_lacks(domain, source, message):
     with pytest.raises(DataError, match=message):
         records("", domain(source))
+
+
+def test_a_trained_model_fills_the_same_template_and_keeps_it(example_file, tmp_path):
+    kenmore.train(example_file, domain="joint-ventures").save(tmp_path / "model")
+    found, other = kenmore.load(tmp_path / "model").extract([HALDEN, "It rained all day."])
+    record = filled(found.events[0])
+    assert record["PARENT: NAME"] == '"HALDEN MOTOR CORP"; "KISOGANE INDUSTRIES LTD"'
+    assert record["CHILD: LOCATION"] == "THAILAND (COUNTRY)"
+    assert record["OWNERSHIP"].startswith('60%: "HALDEN MOTOR CORP"')
+    assert other.events == []
+
+
+@pytest.fixture(scope="module")
+def keyed(tmp_path_factory):
+    """A folder of texts and keys, in which every other text reports a kidnapping."""
+    folder, texts, keys = tmp_path_factory.mktemp("keyed"), [], []
+    for number, surname in enumerate(
+        "RUIZ ORTEGA LOPEZ GOMEZ VARGAS MEJIA ROJAS PARDO".split() * 4
+    ):
+        id, name = (
+            f"DEV-MUC3-{9000 + number}",
+            f"{'PEDRO JUAN LUIS JORGE'.split()[number // 8]} {surname}",
+        )
+        slots = {
+            "INCIDENT: LOCATION": [Fill(("PERU: JUNIN (DEPARTMENT): SICAYA (TOWN)",))],
+            "INCIDENT: TYPE": [Fill(("KIDNAPPING",))],
+            "HUM TGT: NAME": [Fill((name,), quoted=True)],
+            "HUM TGT: DESCRIPTION": [Fill(("MAYOR",), (name,), True)],
+        }
+        deed = "OPENED A SCHOOL" if number % 2 else "WAS KIDNAPPED"
+        texts.append(f"{id}\n\nMAYOR {name} {deed} IN SICAYA.\n\n")
+        keys.append(muc.response(id, [] if number % 2 else [slots], slots))
+    (folder / "texts").write_text("".join(texts))
+    (folder / "keys").write_text("".join(keys))
+    return folder
+
+
+def test_keys_teach_the_domains_roles_and_their_places(keyed):
+    model = kenmore.train(keyed, domain="terrorism")
+    assert model.roles == ["victim"]
+    record = filled(model.extract("MAYOR RAUL CASTILLO WAS KIDNAPPED IN SICAYA.").events[0])
+    assert record["HUM TGT: NAME"] == '"RAUL CASTILLO"'
+    assert record["INCIDENT: LOCATION"] == "PERU: JUNIN (DEPARTMENT): SICAYA (TOWN)"
+
+
+def test_keys_must_have_the_domains_slots(keyed):
+    with pytest.raises(DataError, match="DEV-MUC3-9000: its key has none of the slots of joint"):
+        kenmore.train(keyed, domain="joint-ventures")

@@ -13,6 +13,7 @@ from kenmore.templates.words import Word
 
 _BOUNDS = {"about": "~{}", "at least": "{}-", "at most": "-{}", None: "{}"}
 _COLLECTIVES = ("people", "police", "personnel", "dead", "wounded", "injured")
+_OUTSIDE_NAMES = Tag.NOUN, Tag.DETERMINER, Tag.POSSESSIVE, Tag.PREPOSITION, Tag.NUMBER
 _OPENERS = Tag.DETERMINER, Tag.PRONOUN, Tag.NUMBER, Tag.PUNCTUATION, Tag.POSSESSIVE
 
 
@@ -106,12 +107,13 @@ class Thing:
 
 def _name_in(words: list[Word]) -> list[Word]:
     """The person's name that ends a phrase, if one does: not "Jesuits" or "National Police"."""
-    if not words or words[-1].tag != Tag.NAME or words[-1].title or words[-1].plural:
+    if not words or words[-1].tag != Tag.NAME:
         return []
-    before = [
+    nations = nations_of([word.text for word in words])
+    outside = [
         index + 1
-        for index, word in enumerate(words[:-1])
-        if word.title or word.tag in (Tag.NOUN, Tag.DETERMINER, Tag.POSSESSIVE, Tag.PREPOSITION)
+        for index, (word, nation) in enumerate(zip(words, nations, strict=True))
+        if word.title or nation or word.tag in _OUTSIDE_NAMES
     ]
-    name = words[max(before, default=0) :]
-    return [] if all(word.common for word in name) else name
+    name = words[max(outside, default=0) :]
+    return [] if all(word.common or word.plural for word in name) else name

@@ -33,7 +33,7 @@ _ROLE_OPTIONAL = Kind.PLACE, Kind.CHOICE
 _OWN_KEYS = {
     Kind.DATE: ["format"],
     Kind.PLACE: ["format"],
-    Kind.CHOICE: ["choices", "default"],
+    Kind.CHOICE: ["choices", "default", "by", "implied"],
     Kind.AMOUNT: ["of"],
 }
 
@@ -67,6 +67,8 @@ class TemplateSlot:
     format: str
     choices: dict[str, frozenset[tuple[str, str]]]  # The signs of each: ("classes", "gun").
     default: str
+    by: list[str]  # The roles whose fillers give signs for a choice about the whole event.
+    implied: bool  # Whether a choice can be made for a role that is empty.
     of: str  # The slot of a frame that holds an amount's referent.
 
 
@@ -138,6 +140,8 @@ def _slot(section: Section, name: str, roles: Collection[str], known: Vocabulary
         format,
         {value: _signs(choices.table(value), known) for value in choices.values},
         section.get("default", ""),
+        _names(section, "by", roles, "role"),
+        section.get("implied", False),
         _names(section, "of", known.slots, "slot")[0] if section.get("of", "") else "",
     )
 
