@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.edges import Proposals
 from kenmore.extraction.examples import distinct, joined
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
+from kenmore.extraction.spotter import Proposals
 from kenmore.extraction.things import Things
 from kenmore.kernel.compiler import NONE, Array
+
+_UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.
 
 
 class Cast(NamedTuple):
@@ -35,8 +37,7 @@ class Cast(NamedTuple):
         places, tokens = reading.mentions_of(anchors[firsts])
         owners = fillers[firsts][places]
         order = np.lexsort((tokens, owners))
-        best = Proposals(*(column[chosen] for column in things.best))
-        return cls(chosen, best, scores[chosen], owners[order], tokens[order])
+        return cls(chosen, things.best.only(chosen), scores[chosen], owners[order], tokens[order])
 
 
 @dataclass(slots=True)
@@ -64,7 +65,7 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
     ):
         present.setdefault(sentence, set()).add(filler)
     clauses = phrases.climb(reading.phrase[anchors], ~phrases.stands_alone).tolist()
-    types = type_chances(skimmed, sentences, reading.document[anchors]) * cast.scores[:, None]
+    types = type_chances(reading, skimmed, sentences, cast.best.types) * cast.scores[:, None]
     columns = reading.document[anchors].tolist(), sentences.tolist(), clauses, types.tolist()
     rows, result = enumerate(zip(*columns, strict=True)), {}
     for document, fillers in groupby(rows, lambda row: row[1][0]):
@@ -77,8 +78,10 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
     return result
 
 
-def type_chances(skimmed: Skimmed, sentences: Array, documents: Array) -> Array:
-    """What the sentence and its document make of the type, together."""
-    logits = skimmed.sentences[sentences, 1:], skimmed.documents[documents, 1:]
-    chances = np.exp(-sum(np.logaddexp(0, -part.astype(float)) for part in logits))
+def type_chances(reading: Reading, skimmed: Skimmed, sentences: Array, *more: Array) -> Array:
+    """What sentences, their documents and any `more` logits make of the type, together."""
+    documents = reading.batch.sentences["document"][sentences]
+    logits = np.mean([skimmed.sentences[sentences, 1:], skimmed.documents[documents, 1:], *more], 0)
+    logits -= _UNDUE * skimmed.usual
+    chances = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))

@@ -1,7 +1,5 @@
 """Where a filler starts and ends: step outwards from its anchor, and ask at each word to stop."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from kenmore.extraction.examples import Examples, bags, distinct, examples, spread
@@ -13,36 +11,20 @@ from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.policy import sigmoid
 
 REACH = 24  # Tokens on each side of the anchor.
-UNLIKELY = 0.02  # A filler with less of a chance is not looked at further.
 _RIVAL = 0.1  # The chance from which a span is kept beside its anchor's likeliest.
 
 
-class Proposals(NamedTuple):
-    """Spans of tokens that may fill roles."""
-
-    anchors: Array
-    roles: Array
-    firsts: Array
-    stops: Array
-    chances: Array  # That the anchor heads a filler of the role.
-    fits: Array  # That this is then its span.
-
-
-def propose(reading: Reading, tokens: Array, chances: Array, scorer: Scorer) -> Proposals:
-    """`chances` has a row for each of the tokens, and a column for each role."""
-    rows, roles = np.nonzero(chances > UNLIKELY)
-    anchors, chances = tokens[rows], chances[rows, roles]
+def likely_spans(
+    reading: Reading, anchors: Array, roles: Array, scorer: Scorer
+) -> tuple[Array, Array, Array, Array]:
+    """Spans around the anchors: the place of each one's anchor, its bounds and its chance."""
     left, right = np.split(_stopping(reading, anchors, roles, scorer), 2)
     owners, back = np.nonzero(left >= np.minimum(left.max(axis=1, keepdims=True), _RIVAL))
     fits = left[owners, back, None] * right[owners]
-    likeliest = fits >= (left.max(axis=1) * right.max(axis=1))[owners, None]
-    rivals = (fits > _RIVAL) & (fits * chances[owners, None] > UNLIKELY)
-    kept, on = np.nonzero(likeliest | rivals)
+    likeliest = (left.max(axis=1) * right.max(axis=1))[owners, None]
+    kept, on = np.nonzero(fits >= np.minimum(likeliest, _RIVAL))
     owners, back = owners[kept], back[kept]
-    anchors = anchors[owners]
-    return Proposals(
-        anchors, roles[owners], anchors - back, anchors + on + 1, chances[owners], fits[kept, on]
-    )
+    return owners, anchors[owners] - back, anchors[owners] + on + 1, fits[kept, on]
 
 
 def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) -> Array:

@@ -37,6 +37,9 @@ class Examples(NamedTuple):
     vectors: Array
     slots: Array  # Each example's rows of `vectors`.
 
+    def only(self, chosen: Array) -> "Examples":
+        return self._replace(members=self.members[chosen], slots=self.slots[chosen])
+
 
 def keyed(name: str, feature: Feature) -> Array:
     columns = feature if isinstance(feature, tuple) else (feature,)

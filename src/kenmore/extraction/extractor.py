@@ -10,14 +10,13 @@ from kenmore.extraction.anchors import content_tokens, describe_anchors
 from kenmore.extraction.blend import chances_of
 from kenmore.extraction.cast import Cast, scenes_of, type_chances
 from kenmore.extraction.dictionary import Dictionary
-from kenmore.extraction.edges import propose
 from kenmore.extraction.examples import leaders
 from kenmore.extraction.fillers import present
 from kenmore.extraction.grouping import Grouper
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Event
-from kenmore.extraction.scorer import Scorer
 from kenmore.extraction.skim import Skimmed, Skimmer
+from kenmore.extraction.spotter import Spotter
 from kenmore.extraction.things import Things, choose, pool, traits_of
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
@@ -40,8 +39,7 @@ class Extractor:
     roles: list[str]
     types: list[str]
     skimmer: Skimmer
-    anchors: Scorer
-    edges: Scorer
+    spotter: Spotter
     judge: Array  # For each role, the weights of a thing's traits.
     grouping: Array
     limits: Limits
@@ -50,9 +48,8 @@ class Extractor:
     def read(self, texts: Sequence[str]) -> list[list[Event]]:
         reading = Reading(texts, self.domain)
         tokens, skimmed = content_tokens(reading), self.skimmer.skim(reading)
-        chances = sigmoid(self.anchors.logits(describe_anchors(reading, tokens)))
-        things = pool(reading, propose(reading, tokens, chances, self.edges))
-        return self.conclude(reading, things, skimmed)
+        proposals = self.spotter.propose(reading, tokens, describe_anchors(reading, tokens))
+        return self.conclude(reading, pool(reading, proposals), skimmed)
 
     def conclude(self, reading: Reading, things: Things, skimmed: Skimmed) -> list[list[Event]]:
         traits = traits_of(reading, things, skimmed, len(self.roles))
@@ -92,7 +89,7 @@ class Extractor:
         sentences = leaders(owners, skimmed.sentences[:, 0])
         sentences = sentences[scores[owners[sentences]] >= self.limits.bare]
         documents = owners[sentences]
-        types = type_chances(skimmed, sentences, documents).argmax(axis=1)
+        types = type_chances(reading, skimmed, sentences).argmax(axis=1)
         events: list[list[Event]] = [[] for _ in scores]
         for document, kind, span in zip(
             documents, types, reading.sentence_spans(sentences), strict=True

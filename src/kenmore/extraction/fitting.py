@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.extraction.examples import Examples
-from kenmore.extraction.scorer import Parameters, Rows, Scorer, add_up, logits_of, look_up
+from kenmore.extraction.scorer import Parameters, Rows, Scorer, add_up, look_up
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import empty_table, intern, table_of
 
 # Chosen together by cross-validation on three fields.
 PASSES = 6
 RATE, VECTOR_RATE, BIAS_RATE = 0.05, 0.4, 0.01
+BRISK = 0.1  # The rate for lessons that have fewer features to an example.
 CAUTION = 0.3  # The squared gradient that every weight is taken to have seen already.
 SMALLEST = 0.02  # A feature with no weight of this size is dropped.
 FEW_DOCUMENTS = 30  # Below this, even a feature of one document is kept.
@@ -31,7 +32,6 @@ class Lesson(NamedTuple):
 class Fitted(NamedTuple):
     scorer: Scorer
     by_fold: list[Scorer]  # Each has not seen its fold.
-    held_out: Array  # The logits that those give.
 
 
 def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -> Fitted:
@@ -39,13 +39,13 @@ def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -
     keys = _common_keys(lesson, 1 if len(folds) < FEW_DOCUMENTS else 2)
     rows, folds_of = look_up(lesson.examples, table_of(keys), len(keys)), folds[lesson.documents]
     targets, weights = (np.ascontiguousarray(part, np.float32) for part in lesson[1:3])
-    fits, held_out = [], np.empty(targets.shape, np.float32)
+    fits = []
     for fold in range(folds.max() + 1):
         training = np.flatnonzero(((folds_of != fold) | (folds.max() == 0)) & weights.any(axis=1))
         fits.append(_fit(rows, training, targets, weights, len(keys), related, rate))
-        held_out[folds_of == fold] = logits_of(rows, np.flatnonzero(folds_of == fold), fits[-1])
+
     mean = Parameters(*(np.mean(parts, axis=0) for parts in zip(*fits, strict=True)))
-    return Fitted(_pruned(keys, mean), [_pruned(keys, fit) for fit in fits], held_out)
+    return Fitted(_pruned(keys, mean), [_pruned(keys, fit) for fit in fits])
 
 
 def _pruned(keys: Array, parameters: Parameters) -> Scorer:

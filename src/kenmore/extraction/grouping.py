@@ -25,6 +25,8 @@ PRIOR = {
 }
 _STRANGERS = 0.3  # The weight of a scene from the next document, as an example of another event.
 
+_UNKNOWN = 0.3  # That of a scene or an event whose fillers are all wrong.
+
 Traits = tuple[float, ...]
 
 
@@ -96,7 +98,9 @@ def learn_grouping(cast: Cast, scenes: dict[int, list[Scene]], truths: list[set[
         """Wrong fillers are no reason for another event."""
         earlier, later = answered(event), answered(scene)
         same = bool(earlier & later or not earlier or not later)
-        examples.append((grouper.traits(event, scene), same, 1.0))
+        examples.append(
+            (grouper.traits(event, scene), same, 1.0 if earlier and later else _UNKNOWN)
+        )
         return same + bool(earlier & later)
 
     previous: list[Scene] = []

@@ -48,7 +48,9 @@ class Scorer:
         if self.parameters.directions.shape[::2] != shape:
             raise ValueError("the scorer was made for other examples")
         rows = look_up(examples, self._table, len(self.keys))
-        return logits_of(rows, np.arange(len(rows.members)), self.parameters)
+        logits = np.empty((len(rows.members), len(self.parameters.biases)), np.float32)
+        _add_up_all(rows, self.parameters, logits)
+        return logits
 
     def weights_of(self, keys: Array, columns: Array) -> Array:
         weights = np.zeros(len(keys), np.float32)
@@ -57,16 +59,12 @@ class Scorer:
 
 
 def look_up(examples: Examples, table: Array, size: int) -> Rows:
-    bags = examples.bags
+    bags, used = examples.bags, np.zeros(len(examples.bags.openings), bool)
+    used[examples.members] = True
     openings, rows = np.zeros_like(bags.openings), np.empty(len(bags.keys), np.int32)
-    _look_up(table, bags, np.full(size, NONE, np.int32), openings, rows)
-    return Rows(openings, rows[: openings[-1]], bags.scales, *examples[1:])
-
-
-def logits_of(rows: Rows, chosen: Array, parameters: Parameters) -> Array:
-    logits = np.empty((len(chosen), len(parameters.biases)), np.float32)
-    _add_up_all(rows, chosen, parameters, logits)
-    return logits
+    result = Rows(openings, rows, bags.scales, *examples[1:])
+    _look_up(table, bags, used, np.full(size, NONE, np.int32), result)
+    return result
 
 
 @inlined
@@ -90,23 +88,21 @@ def add_up(rows: Rows, example: int, parameters: Parameters, logits: Array) -> N
 
 
 @compiled
-def _add_up_all(rows: Rows, chosen: Array, parameters: Parameters, logits: Array) -> None:
-    for place in range(len(chosen)):
-        add_up(rows, chosen[place], parameters, logits[place])
+def _add_up_all(rows: Rows, parameters: Parameters, logits: Array) -> None:
+    for example in range(len(logits)):
+        add_up(rows, example, parameters, logits[example])
 
 
 @compiled
-def _look_up(table: Array, bags: Bags, holders: Array, openings: Array, rows: Array) -> None:
-    for entry in range(len(rows)):  # Apart from the next loop, so that cache misses overlap.
-        rows[entry] = find(table, bags.keys[entry])
+def _look_up(table: Array, bags: Bags, used: Array, holders: Array, out: Rows) -> None:
     count = 0
     for bag in range(len(bags.scales)):
-        for entry in range(bags.openings[bag], bags.openings[bag + 1]):
-            row = rows[entry]
+        for entry in range(bags.openings[bag], bags.openings[bag + 1] if used[bag] else 0):
+            row = find(table, bags.keys[entry])
             if row != NONE and holders[row] != bag:
-                holders[row], rows[count] = bag, row
+                holders[row], out.rows[count] = bag, row
                 count += 1
-        openings[bag + 1] = count
+        out.openings[bag + 1] = count
 
 
 @compiled

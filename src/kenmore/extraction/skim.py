@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.extraction.blend import logit
 from kenmore.extraction.examples import Examples, Many, bags, examples
-from kenmore.extraction.fitting import Lesson, cross_fit
+from kenmore.extraction.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.key import Key
 from kenmore.extraction.reading import Words, magnitude
 from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import Array
 
-_RATE = 0.1
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
 
 
@@ -21,17 +21,20 @@ class Skimmed(NamedTuple):
 
     sentences: Array
     documents: Array
+    usual: Array  # The types' logits before any word is read.
 
 
 @dataclass(frozen=True)
 class Skimmer:
     sentences: Scorer
     documents: Scorer
+    usual: Array
 
     def skim(self, words: Words) -> Skimmed:
         return Skimmed(
             self.sentences.logits(describe_sentences(words)),
             self.documents.logits(_describe_documents(words)),
+            self.usual,
         )
 
 
@@ -47,8 +50,15 @@ def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimme
         _lesson(describe_sentences(words), answered, weights, shares, owners),
         _lesson(_describe_documents(words), eventful, 1, key.reported, np.arange(len(eventful))),
     )
-    fits = [cross_fit(lesson, folds, False, _RATE) for lesson in lessons]
-    return Skimmer(*(fit.scorer for fit in fits)), Skimmed(*(fit.held_out for fit in fits))
+    scorers, held_out = [], [np.empty(lesson.targets.shape, np.float32) for lesson in lessons]
+    for lesson, logits in zip(lessons, held_out, strict=True):
+        whole, by_fold = cross_fit(lesson, folds, False, BRISK)
+        scorers.append(whole)
+        for fold, scorer in enumerate(by_fold):
+            held = folds[lesson.documents] == fold
+            logits[held] = scorer.logits(lesson.examples.only(held))
+    usual = logit(key.reported[eventful].mean(axis=0))
+    return Skimmer(scorers[0], scorers[1], usual), Skimmed(held_out[0], held_out[1], usual)
 
 
 def _lesson(

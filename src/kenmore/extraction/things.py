@@ -6,10 +6,10 @@ import numpy as np
 
 from kenmore.english.tags import Tag
 from kenmore.extraction.blend import logit
-from kenmore.extraction.edges import Proposals
 from kenmore.extraction.examples import highest, leaders, numbered
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
+from kenmore.extraction.spotter import Proposals
 from kenmore.kernel.compiler import NONE, Array
 
 
@@ -23,14 +23,14 @@ class Things(NamedTuple):
 
 
 def pool(reading: Reading, proposals: Proposals) -> Things:
-    anchors, roles, firsts, stops, chances, fits = proposals
+    anchors, roles, firsts, stops, chances, fits, _ = proposals
     spans = numbered(firsts, stops, roles)
     summed = np.minimum(np.bincount(spans, chances * fits), 0.99)[spans]
     owners = numbered(reading.document[anchors], roles, reading.spelling(firsts, stops))
     # Numbers follow the text, so that nothing depends on a document's place in its batch.
     owners = np.argsort(np.argsort(np.unique_all(owners).indices))[owners]
     best = leaders(owners, summed + 1e-3 * chances * fits)
-    return Things(proposals, owners, Proposals(*(c[best] for c in proposals)), summed[best])
+    return Things(proposals, owners, proposals.only(best), summed[best])
 
 
 def traits_of(reading: Reading, things: Things, skimmed: Skimmed, width: int) -> Array:

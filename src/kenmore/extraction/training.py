@@ -8,22 +8,19 @@ import numpy as np
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.errors import DataError
-from kenmore.extraction.anchors import can_anchor, content_tokens, describe_anchors
 from kenmore.extraction.blend import chances_of, fit_blend
 from kenmore.extraction.cast import Cast, scenes_of
 from kenmore.extraction.dictionary import propose_patterns
-from kenmore.extraction.edges import Proposals, edge_lesson, propose
 from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.extractor import Extractor, Limits
-from kenmore.extraction.fitting import Lesson, cross_fit
 from kenmore.extraction.grouping import learn_grouping
 from kenmore.extraction.informed import best_chances
 from kenmore.extraction.key import Key, place_answers
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.report import Report
-from kenmore.extraction.scorer import Scorer
 from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
+from kenmore.extraction.spotter import learn_spotter
 from kenmore.extraction.things import Things, choose, pool, traits_of
 from kenmore.kernel.compiler import Array
 from kenmore.triage.calibration import supported_precision
@@ -34,7 +31,6 @@ from kenmore.triage.policy import sigmoid
 STEPS = 5
 MOST_ROLES = 100
 NEVER = 2.0
-_EDGE_RATE = 0.1
 _STIFFNESS = 2.0
 _LEAST = 0.15  # However poor the best F1, a filler needs this score.
 
@@ -59,7 +55,8 @@ def learn_extractor(
     advance()
     skimmer, skimmed = learn_skimmer(reading, key, folds)
     advance()
-    anchors, edges, things = _learn_spans(reading, key, folds)
+    spotter, proposals = learn_spotter(reading, key, folds)
+    things = pool(reading, proposals)
     advance()
 
     traits, roles = traits_of(reading, things, skimmed, len(key.roles)), things.best.roles
@@ -91,12 +88,11 @@ def learn_extractor(
         key.roles,
         key.types,
         skimmer,
-        anchors,
-        edges,
+        spotter,
         judge,
         learn_grouping(cast, scenes, truths),
         Limits(float(likely), sure, bare),
-        propose_patterns(reading, key, anchors, [document.id for document in documents]),
+        propose_patterns(reading, key, spotter.anchors, [document.id for document in documents]),
     )
     results = zip(documents, extractor.conclude(reading, things, skimmed), strict=True)
     outcome = Scores.of([compare(document.answers or (), events) for document, events in results])
@@ -123,27 +119,6 @@ def _check(key: Key) -> None:
             f"No answer was found in its text, so there is nothing to learn from.{first} "
             "Give answers in the words of the text, and check the --text and --role columns."
         )
-
-
-def _learn_spans(reading: Reading, key: Key, folds: Array) -> tuple[Scorer, Scorer, Things]:
-    """The scorers of anchors and edges, and what they propose in documents new to them."""
-    tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
-    answers = tokens.searchsorted(key.places["anchor"][usable]), key.places["role"][usable]
-    targets = np.zeros((len(tokens), len(key.roles)), np.float32)
-    targets[answers] = 1
-    weights = 1 - targets
-    np.maximum.at(weights, answers, np.sqrt(key.shares[usable]))
-    documents = reading.document[tokens]
-    anchors = cross_fit(
-        Lesson(describe_anchors(reading, tokens), targets, weights, documents), folds, True
-    )
-    edges = cross_fit(edge_lesson(reading, key), folds, True, _EDGE_RATE)
-    parts = []
-    for fold, scorer in enumerate(edges.by_fold):
-        held = folds[documents] == fold
-        parts.append(propose(reading, tokens[held], sigmoid(anchors.held_out[held]), scorer))
-    proposals = Proposals(*map(np.concatenate, zip(*parts, strict=True)))
-    return anchors.scorer, edges.scorer, pool(reading, proposals)
 
 
 def _match(reading: Reading, things: Things, key: Key) -> tuple[Array, Array]:
