@@ -3,7 +3,8 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +12,12 @@ import typer
 from typer import Argument, Option
 
 import kenmore
-from kenmore.cli import options, screens, tables
+from kenmore.cli import event_screens, files, options, screens, tables
 from kenmore.cli.terminal import counting, out, safe, show, tell, working
 from kenmore.errors import DataError
 
 EXAMPLE = Path(kenmore.__file__).parent / "data" / "example"
+_UNALIGNED_SHOWN = 20
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -42,19 +44,23 @@ def start(
 
 @app.command()
 def demo() -> None:
-    """Train on the bundled example, classify new items, and explain one decision."""
+    """Train on the bundled example, then classify, extract from and explain new items."""
     with working("Training") as advance:
         model = kenmore.train(EXAMPLE / "train.jsonl", precision=0.8, progress=advance)
     results = list(model.stream(EXAMPLE / "new.jsonl"))
     out.rule("1. Train")
     show(
-        f"Learned from {model.summary.documents} news items which ones report a joint venture. "
-        "They are synthetic and model-labelled, so they say nothing about accuracy.\n",
+        f"Learned from {model.summary.documents} news items which ones report a joint venture, "
+        "and who takes part. They are synthetic and model-labelled, so they say nothing "
+        "about accuracy.\n",
         screens.dictionary(model.patterns(top=5)),
     )
     out.rule("2. Classify, for a precision of 80%")
     show(*(screens.brief(prediction) for _, prediction in results))
-    out.rule("3. Explain")
+    out.rule("3. Extract")
+    extractions = model.extract(EXAMPLE / "new.jsonl")
+    show(*(event_screens.brief(found, model.roles) for found in extractions if found.events))
+    out.rule("4. Explain")
     document, prediction = max(results, key=lambda result: result[1].score)
     show(screens.explained(document.text, prediction))
     show("Now try your own: kenmore train labelled.xlsx -o my.kenmore")
@@ -64,7 +70,13 @@ def demo() -> None:
 def train(
     data: options.Data,
     output: Annotated[Path, Option("--output", "-o", help="Where to save the model.")],
-    precision: Annotated[float, Option(help="The precision that accepted documents need.")] = 0.9,
+    precision: Annotated[
+        float | None,
+        Option(
+            help="The precision that accepted documents and fillers need. "
+            "Without it, 0.9 for documents, and the best F1 for fillers."
+        ),
+    ] = None,
     method: Annotated[str, Option(help="vote, signatures, augmented or cases.")] = "vote",
     threshold: Annotated[
         list[str] | None,
@@ -72,18 +84,25 @@ def train(
     ] = None,
     domain: options.Domain = None,
     positive: Annotated[str | None, Option(help="The label to look for.")] = None,
+    unaligned: Annotated[
+        str | None,
+        Option(metavar="FILE", help="List the answers that are not in their texts, in a table."),
+    ] = None,
     text: options.Text = None,
     label: options.LabelColumn = None,
+    role: options.RoleColumn = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Learn a filter from labelled documents."""
+    """Learn a filter from labels, and an extractor from answers."""
+    from kenmore.corpus import check_output
     from kenmore.model.inputs import check_model_name
 
     fixed = dict(map(_threshold, threshold or ()))
-    corpus = _read(
-        data, output, text, id, encoding, domain=domain, label=label or (), labelled=True
-    )
+    columns: dict[str, Any] = {"label": label or (), "role": role or ()}
+    corpus = files.read(data, output, text, id, encoding, domain=domain, labelled=True, **columns)
+    if unaligned:
+        check_output(unaligned, [*corpus.paths, output])
     check_model_name(output, "model", "news.kenmore")
     with working("Training") as advance:
         model = kenmore.train(
@@ -97,7 +116,11 @@ def train(
         )
     model.save(output)
     out.print(safe(model.summary), soft_wrap=True)
+    if model.unaligned:
+        out.print(screens.unaligned(model.unaligned, _UNALIGNED_SHOWN), soft_wrap=True)
     tell(f"Saved {output}. It holds sentences of the training documents, to show as precedents.")
+    if unaligned:
+        files.write_list(model.unaligned, unaligned, lambda a: a._asdict(), lambda a: [a._asdict()])
 
 
 @app.command()
@@ -112,7 +135,7 @@ def classify(
 ) -> None:
     """Label documents, and accept or reject each or leave it for review."""
     trained = kenmore.load(model)
-    corpus = _read(data, output, text, id, encoding, model, usual=trained.columns)
+    corpus = files.read(data, output, text, id, encoding, model, usual=trained.columns)
     decisions = Counter({"accept": 0, "review": 0, "reject": 0})
 
     def results() -> Iterator[tuple[Any, Any]]:
@@ -120,9 +143,41 @@ def classify(
             decisions[prediction.decision] += 1
             yield document, prediction
 
-    _deliver(results(), output, screens.brief, tables.prediction_cells)
+    files.deliver(results(), output, screens.brief, tables.prediction_cells)
     tell(
         *corpus.notes, ", ".join(f"{count:,} to {name}" for name, count in decisions.items()) + "."
+    )
+
+
+@app.command()
+def extract(
+    model: options.ModelFile,
+    data: options.Data,
+    output: options.EventOutput = None,
+    text: options.Text = None,
+    id: options.Id = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Find the events in documents, and the fillers of their roles."""
+    trained = kenmore.load(model)
+    corpus = files.read(data, output, text, id, encoding, model, usual=trained.columns)
+    sizes: Counter[int] = Counter()
+
+    def results() -> Iterator[tuple[Any, Any]]:
+        for document, extraction in trained.stream_events(corpus):
+            sizes[len(extraction.events)] += 1
+            yield document, extraction
+
+    if files.is_page(output):
+        from kenmore.web.events import write_events
+
+        write_events(counting(results()), trained.roles, str(output))
+    else:
+        screen = partial(event_screens.brief, roles=trained.roles)
+        files.deliver(results(), output, screen, partial(tables.event_cells, roles=trained.roles))
+    events = sum(size * count for size, count in sizes.items())
+    tell(
+        *corpus.notes, f"Documents: {sizes.total():,}. Events: {events:,}. With none: {sizes[0]:,}."
     )
 
 
@@ -138,19 +193,24 @@ def explain(
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Show the evidence for a decision, with its precedents."""
-    from kenmore.model.inputs import FILE_NAME
+    """Show the evidence for a decision and for each filler, with its precedents."""
+    from kenmore.model.inputs import FILE_NAME, unlabelled
 
     trained = kenmore.load(model)
     documents: Any = [document]
     named = document == "-" or FILE_NAME.fullmatch(document) or only or text or id or encoding
     if named or os.path.exists(document):  # noqa: PTH110
-        documents = _read([document], None, text, id, encoding, usual=trained.columns)
+        documents = files.read([document], None, text, id, encoding, usual=trained.columns)
         tell(*documents.notes)
         if only is not None and not (documents := [d for d in documents if d.id == only]):
             raise DataError(f'{document} has no document with the id "{only}". Check --only.')
-    for item, prediction in trained.stream(documents, evidence=evidence):
-        show(screens.explained(item.text, prediction))
+    for item in unlabelled(documents):
+        if trained.filter:
+            (prediction,) = trained.classify([item], evidence=evidence)
+            show(screens.explained(item.text, prediction))
+        if trained.extractor:
+            (extraction,) = trained.extract([item])
+            show(event_screens.explained(item.text, extraction, trained.roles))
 
 
 @app.command()
@@ -161,26 +221,19 @@ def evaluate(
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     text: options.Text = None,
     label: options.LabelColumn = None,
+    role: options.RoleColumn = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Measure a model on labelled documents that it was not trained on."""
+    """Measure a model on documents with labels or answers that it was not trained on."""
+    from kenmore.model.evaluation import columns_for
     from kenmore.web.report import write_report
 
-    if report and report.suffix.lower() not in (".html", ".htm"):
+    if report and not files.is_page(report):
         raise DataError(f"{report} is no name for a web page. End it with .html.")
     trained = kenmore.load(model)
-    corpus = _read(
-        data,
-        report,
-        text,
-        id,
-        encoding,
-        model,
-        label=label or (),
-        labelled=True,
-        usual=trained.columns,
-    )
+    columns = columns_for(trained, label or (), role or ())
+    corpus = files.read(data, report, text, id, encoding, model, labelled=True, **columns)
     with working("Evaluating"):
         evaluation = kenmore.evaluate(trained, corpus)
     tell(*evaluation.notes)
@@ -189,8 +242,11 @@ def evaluate(
         tell(f"Wrote {report}.")
     if as_json:
         print(json.dumps(evaluation.to_json(), indent=2))
-    else:
-        show(screens.scores(evaluation))
+        return
+    if evaluation.outlook:
+        show(screens.scores(evaluation), *[""] * bool(evaluation.extraction))
+    if evaluation.extraction:
+        show(event_screens.scores(evaluation.extraction, evaluation.annotated))
 
 
 @app.command()
@@ -200,10 +256,12 @@ def patterns(
         str | None, Option("--output", "-o", help="A table, or a .toml file to prune for --domain.")
     ] = None,
     top: Annotated[int | None, Option(min=1, help="How many: 25 on screen, all in a file.")] = None,
-    label: Annotated[str | None, Option("--for", help="Only those that favour this label.")] = None,
+    label: Annotated[
+        str | None, Option("--for", help="Only those that favour this label, or find this role.")
+    ] = None,
 ) -> None:
     """List the learned patterns, best first, with their records and examples."""
-    from kenmore.corpus import Columns, Document, check_output
+    from kenmore.corpus import check_output
 
     trained = kenmore.load(model)
     entries = trained.patterns(label, top or (None if output else 25))
@@ -215,10 +273,11 @@ def patterns(
         trained.export_patterns(output, label, top)
         tell(f"Wrote {output}. Delete the nodes that you do not want, and use it with --domain.")
     elif output:
-        rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
-        _deliver(rows, output, str, tables.pattern_cells)
+        files.write_list(entries, output, lambda entry: entry.to_json(), tables.pattern_cells)
     else:
         show(screens.dictionary(entries))
+    if label is None and trained.filter and trained.extractor:
+        tell(f"For the extractor's patterns, give --for one of: {', '.join(trained.roles)}.")
 
 
 @app.command()
@@ -241,53 +300,15 @@ def parse(
 
     if trace and output:
         raise DataError("--trace draws on standard output, and cannot go with -o. Drop one.")
-    corpus = _read(data, output, text, id, encoding, domain=domain)
+    corpus = files.read(data, output, text, id, encoding, domain=domain)
     results = stream_parses(corpus, domain, date)
     if trace:
         for _, result in results:
             show(screens.analysis(result, traced=True))
     else:
         cells = tables.frame_cells if domain else tables.clause_cells
-        _deliver(results, output, screens.analysis, cells)
+        files.deliver(results, output, screens.analysis, cells)
     tell(*corpus.notes)
-
-
-def _read(
-    data: list[str],
-    output: str | Path | None,
-    text: list[str] | None,
-    id: str | None,
-    encoding: str | None,
-    also: str | Path | None = None,
-    domain: str | None = None,
-    **how: Any,
-) -> Any:
-    """Open the data, and refuse an output that would overwrite it, `also` or the domain."""
-    from kenmore.circus.domains.domain import files_of
-    from kenmore.corpus import check_output
-
-    corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **how)
-    if output:
-        check_output(output, [*corpus.paths, *map(Path, filter(None, [also])), *files_of(domain)])
-    return corpus
-
-
-def _deliver(
-    results: Iterable[tuple[Any, Any]],
-    output: str | None,
-    screen: Callable[[Any], Any],
-    cells: Callable[[Any], tables.Cells],
-) -> None:
-    """Write results to a file, draw them for a person, or pass them down a pipe as JSON Lines."""
-    from kenmore.corpus import write
-
-    if output is None and out.is_terminal:
-        for _, result in results:
-            show(screen(result))
-        return
-    if output not in (None, "-") or not out.is_terminal:
-        results = counting(results)
-    write(output or "-", results, record=lambda result: result.to_json(), cells=cells)
 
 
 def _threshold(setting: str) -> tuple[str, float]:

@@ -22,6 +22,14 @@ Output = Annotated[
         help="A .jsonl, .csv, .tsv or .xlsx file, or - for JSON Lines on standard output.",
     ),
 ]
+EventOutput = Annotated[
+    str | None,
+    Option(
+        "--output",
+        "-o",
+        help="A .jsonl, .csv, .tsv, .xlsx or .html file, or - for JSON Lines on standard output.",
+    ),
+]
 Text = Annotated[
     list[str] | None,
     Option("--text", help="A column of text. Repeat it to join several.", rich_help_panel=_COLUMNS),
@@ -30,7 +38,15 @@ LabelColumn = Annotated[
     list[str] | None,
     Option(
         "--label",
-        help="The column of labels. Repeat it for a yes/no column for each class.",
+        help="The column of labels, or none. Repeat it for a yes/no column for each class.",
+        rich_help_panel=_COLUMNS,
+    ),
+]
+RoleColumn = Annotated[
+    list[str] | None,
+    Option(
+        "--role",
+        help="A column of answers. Repeat it for each role, or give none to use no answers.",
         rich_help_panel=_COLUMNS,
     ),
 ]

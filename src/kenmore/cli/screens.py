@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rich import box
 from rich.console import Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from kenmore.cli import layout
 from kenmore.cli.tables import describe_label, describe_lead, describe_record
 from kenmore.cli.terminal import one_line, safe
 
@@ -43,7 +42,7 @@ def brief(prediction: Prediction) -> RenderableType:
             one_line(item.text),
             one_line(f"{item.pattern}: {describe_lead(prediction)}", "dim"),
         ]
-    return Group(verdict(prediction), _indent(*lines, by=8))
+    return Group(verdict(prediction), layout.indent(*lines, by=8))
 
 
 def explained(text: str, prediction: Prediction) -> RenderableType:
@@ -52,7 +51,7 @@ def explained(text: str, prediction: Prediction) -> RenderableType:
         highlighted.stylize("green" if item.weight > 0 else "red", item.start, item.end)
         highlighted.stylize("bold underline", *item.match)
     reasons = [line for explanation in prediction.explanations for line in _reasons(explanation)]
-    return Group(verdict(prediction), "", _indent(highlighted), "", *reasons)
+    return Group(verdict(prediction), "", layout.indent(highlighted), "", *reasons)
 
 
 def _reasons(explanation: Explanation) -> Iterator[RenderableType]:
@@ -60,16 +59,20 @@ def _reasons(explanation: Explanation) -> Iterator[RenderableType]:
     for item in evidence:
         weight = Text(f"{item.weight:+6.2f}  ", "green" if item.weight > 0 else "red")
         record = one_line(item.pattern, "bold") + one_line(f": {describe_record(item, label)}")
-        yield _hanging(weight, one_line(item.text), record, *map(_precedent, item.precedents), "")
+        yield layout.hanging(
+            weight, one_line(item.text), record, *map(precedent, item.precedents), ""
+        )
     yield Text(f"{remainder:+6.2f}  the rest of the text")
     yield Text(f"{bias:+6.2f}  bias")
     total = bias + remainder + sum(item.weight for item in evidence)
     yield safe(f'{total:+6.2f}  logit, which is a probability of {score:.3f} for "{label}"\n')
 
 
-def _precedent(precedent: Precedent) -> RenderableType:
-    source = f"{precedent.id} ({describe_label(precedent.label)})"
-    return _hanging(Text("· "), one_line(source, "cyan") + " " + one_line(precedent.text, "dim"))
+def precedent(example: Precedent) -> RenderableType:
+    source = f"{example.id} ({describe_label(example.label)})"
+    return layout.hanging(
+        Text("· "), one_line(source, "cyan") + " " + one_line(example.text, "dim")
+    )
 
 
 def dictionary(patterns: list[Pattern]) -> RenderableType:
@@ -78,7 +81,7 @@ def dictionary(patterns: list[Pattern]) -> RenderableType:
         record = f": {describe_record(entry, entry.label)} ({entry.relevant / entry.total:.0%})"
         heading = one_line(entry.pattern, "bold") + one_line(record)
         score = Text(f"{entry.score:6.2f}  ")
-        lines.append(_hanging(score, heading, _precedent(entry.examples[0])))
+        lines.append(layout.hanging(score, heading, *map(precedent, entry.examples[:1])))
     return Group(*lines)
 
 
@@ -93,12 +96,17 @@ def analysis(parse: Parse, traced: bool = False) -> RenderableType:
             filled = (one_line(slot, "dim") + " " + one_line(text) for slot, text in slots)
             style = "bold magenta" if is_frame else "bold cyan"
             table.add_row(one_line(heading, style), one_line(notes), Group(*filled))
-        lines += [one_line(sentence.text), *([_trace(steps)] if steps else []), _indent(table), ""]
+        lines += [
+            one_line(sentence.text),
+            *([_trace(steps)] if steps else []),
+            layout.indent(table),
+            "",
+        ]
     return Group(*lines)
 
 
 def _trace(steps: list[Step]) -> RenderableType:
-    table = _table("Word", "Tag", "LICK stack", "Waiting")
+    table = layout.table("Word", "Tag", "LICK stack", "Waiting")
     for step in steps:
         stack = [
             Text("  " * depth + f"{role}: ", "cyan")
@@ -107,11 +115,13 @@ def _trace(steps: list[Step]) -> RenderableType:
         ]
         waiting = one_line(" ".join(f"[{phrase}]" for phrase in step.waiting), "dim")
         table.add_row(one_line(step.word, "bold"), step.tag, Group(*stack), waiting)
-    return _indent(table, "")
+    return layout.indent(table, "")
 
 
 def scores(evaluation: Evaluation) -> RenderableType:
-    table = _table("Label", "Documents>", "Precision>", "Recall>", "F1>", "Average precision>")
+    table = layout.table(
+        "Label", "Documents>", "Precision>", "Recall>", "F1>", "Average precision>"
+    )
     for row in evaluation.classes:
         figures = row.precision.value, row.recall.value, row.f1, row.curve.average_precision
         cells = ("-" if figure is None else f"{figure:.3f}" for figure in figures)
@@ -120,29 +130,15 @@ def scores(evaluation: Evaluation) -> RenderableType:
         means = f"{evaluation.macro_f1:.3f}", f"{evaluation.average_precision:.3f}"
         table.add_row("Mean", "", "", "", *means, style="bold")
     heading = (
-        f"Bands on {evaluation.documents:,} documents (asked for {evaluation.asked_precision:.1%}):"
+        f"Bands on {evaluation.labelled:,} documents (asked for {evaluation.asked_precision:.1%}):"
     )
     return Group(table, "", heading, str(evaluation.outlook))
 
 
-def _table(*headings: str) -> Table:
-    """A heading that ends in ">" is over figures."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in headings:
-        figures = heading.endswith(">")
-        table.add_column(
-            heading.rstrip(">"), justify="right" if figures else "left", no_wrap=figures
-        )
-    return table
-
-
-def _indent(*lines: RenderableType, by: int = 2) -> RenderableType:
-    return Padding(Group(*lines), (0, 0, 0, by), expand=False)
-
-
-def _hanging(marker: Text, *lines: RenderableType) -> RenderableType:
-    grid = Table.grid()
-    grid.add_column(width=len(marker))
-    grid.add_column(overflow="fold")
-    grid.add_row(marker, Group(*lines))
-    return grid
+def unaligned(answers: Sequence[tuple[str, str, str]], most: int) -> Text:
+    lines = [Text("These answers are not in their texts. Correct them, and train again:")]
+    for place, role, text in answers[:most]:
+        lines.append(Text("  ") + one_line(f'{place}, {role}: "{text}"'))
+    if len(answers) > most:
+        lines.append(Text(f"  And {len(answers) - most:,} more: --unaligned FILE lists them all."))
+    return Text("\n").join(lines)

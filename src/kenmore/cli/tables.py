@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kenmore.autoslog.records import Precedent
     from kenmore.circus.views import Parse, Phrase
+    from kenmore.extraction.results import Event, Extraction, Filler
     from kenmore.model.results import Pattern, Prediction
     from kenmore.triage.evidence import Evidence
 
@@ -19,6 +21,10 @@ def describe_label(label: Any) -> Any:
 
 def describe_record(evidence: Evidence | Pattern, label: Any) -> str:
     return f'{evidence.relevant} of {evidence.total} in training were "{label}"'
+
+
+def describe_pattern(filler: Filler, role: str) -> str:
+    return f'{filler.pattern}: {filler.right} of {filler.total} in training were "{role}"'
 
 
 def describe_lead(prediction: Prediction) -> str:
@@ -38,7 +44,7 @@ def prediction_cells(prediction: Prediction) -> Cells:
     cells = {"label": label, "score": round(score, 6), "decision": decision}
     cells |= dict.fromkeys(("evidence", "pattern", "record", "precedents"), "")
     for best in prediction.evidence[:1]:
-        cells["evidence"], cells["pattern"] = " ".join(best.text.split()), best.pattern
+        cells["evidence"], cells["pattern"] = _one_line(best.text), best.pattern
         cells["record"] = describe_lead(prediction)
         cells["precedents"] = "\n".join(map(_describe_precedent, best.precedents))
     if len(prediction.scores) > 1:
@@ -46,10 +52,46 @@ def prediction_cells(prediction: Prediction) -> Cells:
     return [cells]
 
 
+def event_cells(extraction: Extraction, roles: Sequence[str]) -> Cells:
+    """A row for each event, or one blank row. Once corrected, the table can be trained on."""
+    from kenmore.corpus.names import AFTER_ROLES, BEFORE_ROLES, column_for
+
+    columns = {role: column_for(role) for role in roles}
+    blank = dict.fromkeys([*BEFORE_ROLES, *columns.values(), *AFTER_ROLES], "")
+    return [blank | _event_row(event, columns) for event in extraction.events] or [blank]
+
+
+def _event_row(event: Event, columns: dict[str, str]) -> dict[str, Any]:
+    from kenmore.corpus.names import FOR_REVIEW
+
+    found = [(role, filler) for role, fillers in event.roles.items() for filler in fillers]
+    surest = sorted(found, key=lambda pair: -pair[1].score)
+    precedents = [precedent for _, filler in surest for precedent in filler.precedents]
+    doubts = [
+        f"{role}: {_one_line(filler.text)} ({filler.score:.2f})"
+        for role, fillers in event.review.items()
+        for filler in fillers
+    ]
+    return {
+        "type": event.type,
+        "status": event.status,
+        "score": round(event.score, 6),
+        **{columns[role]: _things(fillers) for role, fillers in event.roles.items()},
+        "sentence": " … ".join(_one_line(sentence.text) for sentence in event.evidence),
+        "patterns": "\n".join(describe_pattern(filler, role) for role, filler in found),
+        "precedent": "".join(map(_describe_precedent, precedents[:1])),
+        **({FOR_REVIEW: "\n".join(doubts)} if doubts else {}),
+    }
+
+
+def _things(fillers: Iterable[Filler]) -> str:
+    return "; ".join(_one_line(filler.text) for filler in fillers)
+
+
 def clause_cells(parse: Parse) -> Cells:
     return [
         {
-            "sentence": " ".join(sentence.text.split()),
+            "sentence": _one_line(sentence.text),
             "verb": clause.verb.describe(),
             "voice": clause.voice,
             "status": clause.status,
@@ -70,7 +112,7 @@ def frame_cells(parse: Parse) -> Cells:
     )
     for sentence in parse.sentences:
         for frame in sentence.frames:
-            cells = blank | {"sentence": " ".join(sentence.text.split()), "concept": frame.concept}
+            cells = blank | {"sentence": _one_line(sentence.text), "concept": frame.concept}
             cells |= {"trigger": frame.trigger.describe(), "status": frame.status}
             for slot, phrases in frame.slots.items():
                 cells[columns[slot]] = _joined([p._replace(preposition=None) for p in phrases])
@@ -93,4 +135,8 @@ def pattern_cells(entry: Pattern) -> Cells:
 
 
 def _describe_precedent(precedent: Precedent) -> str:
-    return f"{precedent.id} ({describe_label(precedent.label)}): {' '.join(precedent.text.split())}"
+    return f"{precedent.id} ({describe_label(precedent.label)}): {_one_line(precedent.text)}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,14 +1,20 @@
-"""How a model does on labelled documents."""
+"""How a model does on documents with labels or answers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kenmore.corpus import Document, Label
+from kenmore.corpus import Corpus, Document, Label
+from kenmore.corpus.answers import UNTYPED, in_one_spelling
+from kenmore.corpus.classes import NO_LABELS
+from kenmore.corpus.values import listed
+from kenmore.errors import DataError
+from kenmore.extraction.results import Event
+from kenmore.extraction.scoring import Comparison, Scores, compare
 from kenmore.kernel.compiler import Array
-from kenmore.model.inputs import fingerprints, labelled, with_labels
+from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
 from kenmore.model.results import Prediction
 from kenmore.triage.curves import Curve, Share
@@ -46,14 +52,26 @@ class Error(NamedTuple):
     prediction: Prediction
 
 
+class Miss(NamedTuple):
+    document: Document
+    events: list[Event]
+    comparison: Comparison
+
+
 @dataclass(frozen=True)
 class Evaluation:
+    """The filter is measured on the `labelled` documents, and the extractor on the `annotated`."""
+
     documents: int
-    asked_precision: float
-    classes: list[ClassScores]
-    outlook: Outlook
-    errors: dict[str, list[Error]]  # The worst of each kind, worst first.
     notes: list[str]
+    labelled: int = 0
+    asked_precision: float | None = None
+    classes: list[ClassScores] = field(default_factory=list)
+    outlook: Outlook | None = None
+    errors: dict[str, list[Error]] = field(default_factory=dict)  # The worst first, by kind.
+    annotated: int = 0
+    extraction: Scores | None = None
+    misses: list[Miss] = field(default_factory=list)  # The documents with most wrong and missed.
 
     @property
     def average_precision(self) -> float:
@@ -66,14 +84,17 @@ class Evaluation:
         return _mean([c.f1 for c in self.classes if c.recall.whole or c.precision.whole])
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "documents": self.documents,
-            "average_precision": self.average_precision,
-            "macro_f1": self.macro_f1,
-            "bands": self.outlook.to_json(),
-            "classes": [scores.to_json() for scores in self.classes],
-            "notes": self.notes,
-        }
+        result: dict[str, Any] = {"documents": self.documents}
+        if self.outlook:
+            result |= {
+                "average_precision": self.average_precision,
+                "macro_f1": self.macro_f1,
+                "bands": self.outlook.to_json(),
+                "classes": [scores.to_json() for scores in self.classes],
+            }
+        if self.extraction:
+            result |= {"annotated": self.annotated, **self.extraction.to_json()}
+        return result | {"notes": self.notes}
 
 
 def evaluate(
@@ -83,20 +104,51 @@ def evaluate(
     *,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
+    role: Sequence[str] = (),
     id: str | None = None,
     encoding: str | None = None,
 ) -> Evaluation:
-    """Score a model on labelled documents, given as they are to `kenmore.train`."""
-    corpus = labelled(
-        data, labels, text=text, label=label, id=id, encoding=encoding, usual=model.columns
+    """Score a model on documents with labels or answers, given as they are to `kenmore.train`."""
+    columns = {"label": label, "role": role}
+    if not isinstance(data, Corpus):
+        columns = columns_for(model, label, role)
+    documents, notes = supervised(
+        labelled(data, labels, text=text, id=id, encoding=encoding, **columns)
     )
-    documents, notes = with_labels(corpus)
-    targets = model.classes.targets(documents)
-    verdicts = model.judge([document.text for document in documents])
+    with_labels = [d for d in documents if d.labels is not None]
+    with_answers = annotated(documents, model.classes if model.filter else None)
+    evaluation = Evaluation(len(documents), notes)
+    if model.filter and with_labels:
+        evaluation = _with_filter(evaluation, model, with_labels)
+    elif model.filter:
+        notes.append("The filter was not measured: the documents have no labels.")
+    if model.extractor and with_answers:
+        evaluation = _with_extractor(evaluation, model, with_answers)
+    elif model.extractor:
+        notes.append("The extractor was not measured: the documents have no answers.")
+    if not evaluation.labelled and not evaluation.annotated:
+        raise DataError(
+            NO_LABELS
+            if model.filter
+            else "The model is an extractor, and no document has answers. Name their columns "
+            f"with --role: it has learned {listed(model.roles)}."
+        )
     if seen := np.isin(fingerprints(documents), model.fingerprints).sum():
         notes.append(
             f"The model was trained on {seen:,} of these texts, which flatters its scores."
         )
+    return evaluation
+
+
+def columns_for(model: Model, label: Sequence[str], role: Sequence[str]) -> dict[str, Any]:
+    """The options with which `kenmore.read` finds what a model can be measured on."""
+    usual = replace(model.columns, roles=tuple(model.roles))
+    return {"label": label, "role": role if model.extractor else "none", "usual": usual}
+
+
+def _with_filter(evaluation: Evaluation, model: Model, documents: list[Document]) -> Evaluation:
+    targets = model.classes.targets(documents)
+    verdicts = model.judge([document.text for document in documents])
     columns = zip(
         model.classes.learned, verdicts.logits.T, verdicts.given.T, targets.T, strict=True
     )
@@ -104,9 +156,27 @@ def evaluate(
         ClassScores(name, Share.of(truth[given]), Share.of(given[truth]), Curve.of(scores, truth))
         for name, scores, given, truth in columns
     ]
-    outlook = Outlook.of(verdicts, targets, slice(None))
-    errors = _worst_errors(model, documents, verdicts, targets)
-    return Evaluation(len(documents), model.summary.precision, classes, outlook, errors, notes)
+    return replace(
+        evaluation,
+        labelled=len(documents),
+        asked_precision=model.summary.precision,
+        classes=classes,
+        outlook=Outlook.of(verdicts, targets, slice(None)),
+        errors=_worst_errors(model, documents, verdicts, targets),
+    )
+
+
+def _with_extractor(evaluation: Evaluation, model: Model, documents: list[Document]) -> Evaluation:
+    documents = in_one_spelling(documents, model.roles)
+    typed = any(answer.type != UNTYPED for d in documents for answer in d.answers or ())
+    results = []
+    for document, (_, events) in model.stream_events(documents):
+        compared = events if typed else [event._replace(type=UNTYPED) for event in events]
+        results.append(Miss(document, events, compare(document.answers or (), compared)))
+    scores = Scores.of([result.comparison for result in results])
+    misses = [result for result in results if result.comparison.mistakes]
+    misses.sort(key=lambda miss: -miss.comparison.mistakes)
+    return replace(evaluation, annotated=len(documents), extraction=scores, misses=misses[:WORST])
 
 
 def _worst_errors(

@@ -3,22 +3,19 @@
 import os
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kenmore.corpus import atomic
 from kenmore.model.evaluation import Evaluation
 from kenmore.triage.curves import Curve
+from kenmore.web.pages import write_page
 
 _POINTS = 400
 
 
 def write_report(evaluation: Evaluation, path: str | os.PathLike[str]) -> None:
-    pages = Environment(
-        loader=PackageLoader("kenmore.web"), autoescape=True, undefined=StrictUndefined
-    )
-    page = pages.get_template("report.html").render(evaluation=evaluation, outline=_outline)
-    with atomic(path) as draft:
-        draft.write_text(page, encoding="utf-8", errors="replace")
+    found = (role for miss in evaluation.misses for e in miss.events for role in e.roles | e.review)
+    scored = evaluation.extraction.roles if evaluation.extraction else ()
+    roles = list(dict.fromkeys([*scored, *found]))
+    write_page("report.html", path, evaluation=evaluation, outline=_outline, roles=roles)
 
 
 def _outline(curve: Curve) -> str:

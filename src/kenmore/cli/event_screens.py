@@ -1,0 +1,83 @@
+"""Events as a person reads them in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kenmore.cli import layout
+from kenmore.cli.screens import precedent
+from kenmore.cli.tables import describe_pattern
+from kenmore.cli.terminal import one_line, safe
+
+if TYPE_CHECKING:
+    from kenmore.extraction.results import Event, Extraction, Filler
+    from kenmore.extraction.scoring import Scores
+
+_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+
+
+def brief(extraction: Extraction, roles: Sequence[str]) -> RenderableType:
+    """Each event's main sentence and its fillers."""
+    return _events(extraction, roles, reasons=False)
+
+
+def explained(text: str, extraction: Extraction, roles: Sequence[str]) -> RenderableType:
+    """The text with its fillers marked, and each filler with its pattern and precedents."""
+    if not extraction.events:
+        return brief(extraction, roles)
+    highlighted = safe(text)
+    marks = [(role, f) for event in extraction.events for role, f, _ in _fillers(event)]
+    for role, filler in sorted(marks, key=lambda mark: mark[1].start - mark[1].end):
+        highlighted.stylize(f"underline {_style(role, roles)}", filler.start, filler.end)
+    return _events(extraction, roles, layout.indent(highlighted, ""), reasons=True)
+
+
+def scores(found: Scores, documents: int) -> RenderableType:
+    table = layout.table("Role", "Answers>", "Found>", "Precision>", "Recall>", "F1>")
+    totals = [("All fillers", found.fillers), ("Templates", found.templates)]
+    for rows, style in ((found.roles.items(), ""), (totals, "bold")):
+        for name, counts in rows:
+            figures = (f"{figure:.3f}" for figure in (counts.precision, counts.recall, counts.f1))
+            table.add_row(
+                one_line(name), f"{counts.wanted}", f"{counts.found}", *figures, style=style
+            )
+    return Group(f"Extraction on {documents:,} documents:", table)
+
+
+def _events(
+    extraction: Extraction, roles: Sequence[str], *lead: RenderableType, reasons: bool
+) -> RenderableType:
+    if not extraction.events:
+        return one_line(extraction.id, "bold") + Text("  no event\n", "dim not bold")
+    lines = [one_line(extraction.id, "bold"), *lead]
+    for event in extraction.events:
+        status = Text("" if event.status == "asserted" else f"  {event.status}", "yellow")
+        heading = Text.assemble(one_line(event.type, "bold"), f"  {event.score:.2f}", status)
+        source = [one_line(sentence.text, "dim") for sentence in event.evidence[: 1 - reasons]]
+        grid = Table.grid("", "", "", padding=(0, 2))
+        grid.columns[2].overflow = "fold"
+        for role, filler, doubtful in _fillers(event):
+            name = one_line(filler.text) + Text("  (for review)" if doubtful else "", "yellow")
+            why = (
+                one_line(describe_pattern(filler, role), "bold"),
+                *map(precedent, filler.precedents),
+            )
+            cell = Group(name, *why) if reasons else name
+            grid.add_row(one_line(role, _style(role, roles)), f"{filler.score:.2f}", cell)
+        lines.append(layout.indent(heading, layout.indent(*source, grid), ""))
+    return Group(*lines)
+
+
+def _fillers(event: Event) -> Iterator[tuple[str, Filler, bool]]:
+    """Each with its role, and whether it is left for review."""
+    for roles, doubtful in ((event.roles, False), (event.review, True)):
+        yield from ((role, filler, doubtful) for role in roles for filler in roles[role])
+
+
+def _style(role: str, roles: Sequence[str]) -> str:
+    return _COLOURS[roles.index(role) % len(_COLOURS)]
