@@ -1,9 +1,13 @@
+import io
 import json
+import sys
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 import kenmore
+from kenmore.cli import main, terminal
 
 EXAMPLE = Path(kenmore.__file__).parent / "data" / "example"
 
@@ -59,3 +63,23 @@ def domain(tmp_path):
         return tmp_path / "domain.toml"
 
     return write
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Runs a command in an empty folder, and gives its exit code, output and messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["kenmore", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def on_a_screen(monkeypatch):
+    monkeypatch.setattr(Console, "is_terminal", property(lambda console: console is terminal.out))

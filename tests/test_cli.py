@@ -1,33 +1,9 @@
 import csv
-import io
 import json
 import subprocess
 import sys
 
 import pytest
-from rich.console import Console
-
-from kenmore.cli import main, terminal
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    """Runs a command in an empty folder, and gives its exit code, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["kenmore", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def on_a_screen(monkeypatch):
-    monkeypatch.setattr(Console, "is_terminal", property(lambda console: console is terminal.out))
 
 
 @pytest.fixture
