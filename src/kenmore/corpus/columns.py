@@ -102,7 +102,7 @@ class Sample:
         answers = layout.columns.roles
         if not layout.events and not answers:
             return found
-        if len(found) == 1:
+        if len(found) == 1 and not self._unique(found[0]):
             # One of two columns that quote the text may be labels too, but one of three is not.
             is_role = found[0] in answers and len(answers) > 2
             is_about = not hinted and roles.is_about(found[0]) and len(answers) != 1
