@@ -97,12 +97,15 @@ def test_roles_can_be_named_or_turned_off(save):
         answers(path, role=["Seller"])
 
 
-def test_a_column_that_irrelevant_rows_fill_too_is_no_role():
+@pytest.mark.parametrize("labels", [("yes", "no"), ("sport", "business")])
+def test_a_column_that_is_filled_whatever_the_label_is_no_role(labels):
     rows = [
-        {"text": f"{name} made news today.", "label": n % 2, "company": name}
+        {"text": f"{name} made news today.", "label": labels[n % 2], "company": name}
         for n, name in enumerate(["Acme", "Borealis", "Cobalt", "Dunmore"])
     ]
     assert columns(rows).roles == ()
+    assert read(rows, labelled=True).notes[-1].endswith('Not taken as answers: "company".')
+    assert columns([r | {"company": ""} for r in rows[1::2]] + rows[::2]).roles == ("company",)
 
 
 def test_labels_that_occur_in_the_text_are_still_labels():

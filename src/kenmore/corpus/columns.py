@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     columns: Columns
     event_type: str | None = None
     events: str | None = None
-    passed_over: tuple[str, ...] = ()  # Columns that would be roles, but for their names.
+    passed_over: tuple[str, ...] = ()  # Columns that quote the text, but seem not to be answers.
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,11 @@ class Sample:
                 if any(map(holds_events, self._values(name))):
                     return layout._replace(events=name)
             labels = labels or [*filter(self._holds_yes_and_no, free)]
-            quoting = roles.quoting(self.rows, columns.text, labels, free)
+            quoting = roles.quoting(self.rows, columns.text, free)
+            likely = [name for name in quoting if not roles.is_about(name)]
+            likely = [name for name in likely if roles.follows_labels(self.rows, name, labels)]
             known = _called({simplified(role) for role in usual}, free)
-            found = [n for n in free if n in known or (n in quoting and not roles.is_about(n))]
+            found = [name for name in free if name in known or name in likely]
             columns = replace(columns, roles=tuple(found))
             layout = Layout(columns, passed_over=tuple(n for n in quoting if n not in found))
         return layout._replace(event_type=roles.find_type(self.rows, columns, self.header))
@@ -104,8 +106,9 @@ class Sample:
             return found
         if len(found) == 1 and not self._unique(found[0]):
             # One of two columns that quote the text may be labels too, but one of three is not.
-            is_role = found[0] in answers and len(answers) > 2
-            is_about = not hinted and roles.is_about(found[0]) and len(answers) != 1
+            (name,) = found
+            is_role = name in answers and (len(answers) > 2 or not self._holds_classes(name))
+            is_about = not hinted and roles.is_about(name) and len(answers) != 1
             if not is_role and not is_about:
                 return found
         return yes_and_no if len(yes_and_no) == 1 else []
@@ -227,6 +230,15 @@ def describe(layout: Layout) -> str:
         parts.append(f'event types from "{layout.event_type}"')
     parts.append("rows numbered from 1" if columns.id is None else f'ids from "{columns.id}"')
     return ", ".join(parts)
+
+
+def advise(layout: Layout) -> str | None:
+    """What to tell someone whose columns of answers were guessed."""
+    doubts = layout.passed_over
+    if not layout.columns.roles and all(map(roles.is_about, doubts)):
+        return None
+    left = f" Not taken as answers: {listed(doubts)}." if doubts else ""
+    return f"To choose the columns of answers, give --role for each, or --role none.{left}"
 
 
 def _called(usual: set[str], header: Iterable[str]) -> list[str]:

@@ -23,9 +23,9 @@ MAYBE_EVENT_TYPE = {"type", "event", "kind"}
 ABOUT_THE_DOCUMENT = set(
     "abstract annotator author authors byline categories category comment comments country date "
     "dateline desk doi evidence excerpt file filename headline id input journal keyword keywords "
-    "language link mesh month note notes outlet publication published publisher query quote region "
-    "review reviewer section sentence snippet source summary tag tags term terms title topic "
-    "topics url year".split()
+    "language link mesh month note notes outlet pattern patterns precedent precedents publication "
+    "published publisher query quote region review reviewer section sentence snippet source "
+    "summary tag tags term terms title topic topics url year".split()
 )
 
 # The table that `extract` writes has these on either side of its roles.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kenmore.corpus.columns import Sample, describe
+from kenmore.corpus.columns import Sample, advise, describe
 from kenmore.corpus.corpus import Corpus
 from kenmore.corpus.document import Columns, Document
 from kenmore.corpus.formats import delimited, excel, jsonlines, memory, muc, parquet, plaintext
@@ -126,12 +126,8 @@ class _Reader:
         layout = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
         self.corpus.add_table(table, layout)
         self._tell(table.name, describe(layout))
-        if layout.columns.roles and not self.asked.roles:
-            left = f" Not taken as answers: {listed(layout.passed_over)}."
-            self.corpus.note(
-                "To choose the columns of answers, give --role for each, or --role none."
-                + (left if layout.passed_over else "")
-            )
+        if not self.asked.roles and (advice := advise(layout)):
+            self.corpus.note(advice)
 
     def finish(self) -> Corpus:
         if self.muc_keys and not self.muc_texts:

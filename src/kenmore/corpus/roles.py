@@ -8,6 +8,7 @@ from kenmore.corpus.answers import NO_EVENT, is_placeholder, things_in
 from kenmore.corpus.document import Columns
 from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.corpus.names import simplified
+from kenmore.corpus.values import is_blank
 from kenmore.errors import DataError
 
 Rows = Sequence[Mapping[str, Any]]
@@ -37,17 +38,24 @@ def is_about(column: str) -> bool:
     return not names.ABOUT_THE_DOCUMENT.isdisjoint(simplified(column).split())
 
 
-def quoting(rows: Rows, text: Sequence[str], labels: Sequence[str], free: list[str]) -> list[str]:
-    """The columns whose cells are mostly words of the text, and mostly blank in irrelevant rows."""
-    irrelevant = [row for row in rows if len(labels) == 1 and _says_no(row.get(labels[0]))]
+def quoting(rows: Rows, text: Sequence[str], free: list[str]) -> list[str]:
+    """The columns whose cells are mostly words of the text."""
     return [
         name
         for name in free
-        if name not in labels
-        and simplified(name) not in names.EVENT_TYPE | names.MAYBE_EVENT_TYPE
-        and 2 * len(_filled(irrelevant, name)) <= len(irrelevant)
+        if simplified(name) not in names.EVENT_TYPE | names.MAYBE_EVENT_TYPE
         and _quotes(_filled(rows, name)[:_ENOUGH_CELLS], name, text)
     ]
+
+
+def follows_labels(rows: Rows, name: str, labels: Sequence[str]) -> bool:
+    """Whether some class mostly leaves a column blank: the irrelevant one, if there is one."""
+    classes: dict[str, list[Mapping[str, Any]]] = {}
+    for row in rows:
+        if len(labels) == 1 and not is_blank(label := row.get(labels[0])):
+            classes.setdefault(meaning(str(label)), []).append(row)
+    telling = [classes[NO]] if NO in classes else classes.values()
+    return len(classes) < 2 or any(2 * len(_filled(each, name)) <= len(each) for each in telling)
 
 
 def is_no_title(rows: Rows, title: str, body: str) -> bool:
@@ -103,7 +111,3 @@ def _mostly_in(words: list[str], vocabulary: set[str]) -> bool:
 
 def _filled(rows: Rows, name: str) -> Rows:
     return [row for row in rows if not is_placeholder(row.get(name))]
-
-
-def _says_no(label: Any) -> bool:
-    return meaning(str(label)).startswith("not ")
