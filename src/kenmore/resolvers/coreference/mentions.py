@@ -1,7 +1,6 @@
 """Describe each noun phrase as a mention: its form, what it could refer to, and its name."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, among, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, key_of
+from kenmore.resolvers.coreference.names import in_name, name_start, name_stop, read_name
+from kenmore.resolvers.coreference.text import COMMA, OF, OPENERS, Text, traits_at
 from kenmore.resolvers.coreference.words import Role, Sort, traits_of
 
 
@@ -41,10 +42,12 @@ MENTION = np.dtype(
         ("form", np.uint8),
         ("role", np.uint8),  # The head's.
         ("suffix", np.uint8),
+        ("given", np.uint8),  # The gender that its first name suggests.
         ("plural", np.bool_),
         ("subject", np.bool_),
-        ("article", np.bool_),
         ("restricted", np.bool_),  # Its own words pick it out: "the head of Acme".
+        ("article", np.bool_),  # These two hold for any use of a name, at its first use.
+        ("acts", np.bool_),
         ("sort", np.uint8),
         ("gender", np.uint8),
         ("named", np.bool_),
@@ -53,22 +56,8 @@ MENTION = np.dtype(
     align=True,
 )
 
-OF, _AND, _COMMA = key_of("of"), key_of("and"), key_of(",")
-OPENERS, CLOSERS = keys_of("( ["), keys_of(") ]")
+_AMPERSAND = key_of("&")
 _PLURALS = keys_of("they them themselves people police personnel")
-_JUNIORS = keys_of("jr sr")
-_LONGEST_NAME = 16  # Tokens.
-
-
-class Text(NamedTuple):
-    """A parsed batch, as the compiled loops of this package read it."""
-
-    tokens: Array
-    words: Array
-    traits: Array
-    readings: Array
-    phrases: Array
-    mention_of: Array  # For each phrase, or NONE.
 
 
 def find_mentions(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
@@ -81,8 +70,14 @@ def find_mentions(batch: Batch, analysis: Analysis) -> tuple[Text, Array]:
 
 
 @inlined
-def traits_at(text: Text, token: int) -> Record:
-    return text.traits[text.tokens[token].word]
+def holds_in_order(text: Text, short: Record, full: Record) -> bool:
+    """Whether one mention has all the words of another, and is no pair: "Lee & Novak"."""
+    wanted = short.core
+    for token in text.tokens[full.core : full.end]:
+        if token.key == _AMPERSAND:
+            return False
+        wanted += wanted < short.end and token.key == text.tokens[wanted].key
+    return bool(wanted == short.end)
 
 
 @inlined
@@ -132,14 +127,14 @@ def _add_inner_names(
         elif among(following, OPENERS):
             ends = text.tokens[token].shape_ == Shape.UPPER
         else:
-            ends = traits_at(text, token).role == Role.SUFFIX and following != _COMMA
-            ends = ends and not _in_name(text, sentence, cased, token + 1)
-        if ends and _in_name(text, sentence, cased, token):
+            ends = traits_at(text, token).role == Role.SUFFIX and following != COMMA
+            ends = ends and not in_name(text, sentence, cased, token + 1)
+        if ends and in_name(text, sentence, cased, token):
             mention = mentions[count]
             mention.phrase, mention.stop = NONE, token + 1
-            mention.start = _name_start(text, sentence, cased, as_int(phrase.body), token)
+            mention.start = name_start(text, sentence, cased, as_int(phrase.body), token)
             mention.sort = _sort_by_words(text, mention)
-            _read_name(text, mention)
+            _name(text, mention)
             count += 1
     return count
 
@@ -148,24 +143,24 @@ def _add_inner_names(
 def _describe(text: Text, sentence: Record, cased: bool, phrase: Record, mention: Record) -> bool:
     """Fill in a mention, unless the phrase is none: a time, an amount, "we", "which"."""
     head, body = as_int(phrase.head), as_int(phrase.body)
-    traits, named = traits_at(text, head), _in_name(text, sentence, cased, head)
+    traits, named = traits_at(text, head), in_name(text, sentence, cased, head)
     if traits.role != Role.PRONOUN:
-        if phrase.tag != Tag.NOUN and phrase.tag != Tag.NAME:
+        if phrase.tag != Tag.NOUN and not named:
             return False
         if phrase.hint == Hint.TIME or (traits.sort == Sort.MEASURE and not named):
             return False
-    mention.lemma_key, mention.role, mention.stop = phrase.lemma_key, traits.role, head + 1
-    mention.subject = phrase.relation == Relation.SUBJECT
+    mention.lemma_key, mention.role = phrase.lemma_key, traits.role
+    mention.subject = mention.acts = phrase.relation == Relation.SUBJECT
     mention.article = body < head and traits_at(text, body).role == Role.DEFINITE
     if named and traits.role != Role.OFFICE and not _is_generic(text, phrase):
-        mention.start = _name_start(text, sentence, cased, body, head)
-        mention.stop = _name_stop(text, sentence, cased, phrase)
+        mention.start = name_start(text, sentence, cased, body, head)
+        mention.stop = name_stop(text, sentence, cased, phrase)
         mention.sort = Sort.PLACE if phrase.hint == Hint.PLACE else Sort.GROUP
         if phrase.tag != Tag.NAME:
             mention.sort = Sort.THING
         elif phrase.human:
             mention.sort = Sort.PERSON
-        _read_name(text, mention)
+        _name(text, mention)
     else:
         _read_description(text, sentence, phrase, mention)
     return True
@@ -183,7 +178,7 @@ def _read_description(text: Text, sentence: Record, phrase: Record, mention: Rec
     traits, key = traits_at(text, phrase.head), text.tokens[phrase.head].key
     mention.sort, mention.gender, mention.form = traits.sort, traits.gender, Form.BARE
     mention.plural = among(key, _PLURALS) or (phrase.tag == Tag.NOUN and phrase.lemma_key != key)
-    mention.start, mention.end = phrase.body, mention.stop
+    mention.start, mention.end, mention.stop = phrase.body, phrase.stop, phrase.stop
     mention.restricted = governs(phrase, Relation.RELATIVE) or (
         phrase.stop < sentence.stop and text.tokens[phrase.stop].key == OF
     )
@@ -200,67 +195,10 @@ def _read_description(text: Text, sentence: Record, phrase: Record, mention: Rec
         mention.form = Form.PRONOUN
 
 
-@compiled
-def _in_name(text: Text, sentence: Record, cased: bool, token: int) -> bool:
-    tag, spelling = text.readings[token].tag, text.tokens[token]
-    if tag == Tag.NAME:
-        return bool(spelling.shape_ != Shape.MARK)
-    if tag != Tag.NOUN and tag != Tag.ADJECTIVE and tag != Tag.PARTICIPLE and tag != Tag.GERUND:
-        return False
-    if spelling.shape_ == Shape.CAPITALISED:
-        opens = token + 1 < sentence.stop and text.tokens[token + 1].shape_ >= Shape.CAPITALISED
-        return bool(cased and (token > sentence.first or opens))
-    return bool(cased and spelling.shape_ >= Shape.UPPER)
-
-
-@compiled
-def _name_start(text: Text, sentence: Record, cased: bool, body: int, last: int) -> int:
-    start, closed = last, False
-    for token in range(last - 1, max(body, last - _LONGEST_NAME) - 1, -1):
-        closed |= among(text.tokens[token].key, CLOSERS)
-        if _in_name(text, sentence, cased, token):
-            start = token
-        elif text.readings[token].tag == Tag.POSSESSIVE:
-            if traits_at(text, token + 1).role != Role.SUFFIX:  # "Macy's Inc" is one name.
-                break
-        elif among(text.tokens[token].key, OPENERS) and not closed:
-            break
-        elif text.tokens[token].shape_ > Shape.NUMBER:
-            if traits_at(text, token).role != Role.PARTICLE:
-                break
-    return start
-
-
-@compiled
-def _name_stop(text: Text, sentence: Record, cased: bool, phrase: Record) -> int:
-    """A name can run on past its phrase: "Acme, Inc.", "Bank of Boston", "Smith & Sons"."""
-    stop = as_int(phrase.head) + 1
-    while stop < min(sentence.stop, phrase.head + _LONGEST_NAME):
-        continues = stop != phrase.stop or traits_at(text, stop).role >= Role.BUSINESS
-        number = stop < phrase.stop and text.tokens[stop].shape_ == Shape.NUMBER
-        if number or (continues and _in_name(text, sentence, cased, stop)):
-            stop += 1
-        elif stop + 1 < sentence.stop and _in_name(text, sentence, cased, stop + 1):
-            if not _bridges(text, sentence, phrase, stop):
-                break
-            stop += 2
-        else:
-            break
-    return stop
-
-
 @inlined
-def _bridges(text: Text, sentence: Record, phrase: Record, token: int) -> bool:
-    """Whether a word between two that belong to names leaves them in the same name."""
-    key, last = text.tokens[token].key, traits_at(text, token - 1)
-    if key == OF:
-        return bool(last.common and last.role != Role.SUFFIX and not phrase.human)
-    if key == _AND and last.role != Role.SUFFIX and token + 2 < sentence.stop:
-        if traits_at(text, token + 1).common and traits_at(text, token + 2).role == Role.SUFFIX:
-            return True  # "Acme Oil and Gas Corp"
-    if key == _COMMA or key == _AND:
-        return bool(traits_at(text, token + 1).role == Role.SUFFIX)
-    return bool(traits_at(text, token).role == Role.PARTICLE and last.role != Role.SUFFIX)
+def _name(text: Text, mention: Record) -> None:
+    mention.form, mention.named = Form.NAME, True
+    read_name(text, mention)
 
 
 @inlined
@@ -270,32 +208,6 @@ def _sort_by_words(text: Text, mention: Record) -> int:
     if last.sort == Sort.PLACE or (last.sort == Sort.PERSON and last.proper):
         return as_int(last.sort)
     return Sort.THING.value
-
-
-@compiled
-def _read_name(text: Text, mention: Record) -> None:
-    """Set the titles and suffixes apart from the core."""
-    mention.form, mention.named = Form.NAME, True
-    mention.core, mention.end = mention.start, mention.stop
-    while mention.end - 1 > mention.start:
-        last = mention.end - 1
-        if traits_at(text, last).role == Role.SUFFIX:
-            mention.suffix = mention.suffix or traits_at(text, last).suffix
-            mention.company = not among(text.tokens[last].key, _JUNIORS)
-        elif text.tokens[last].shape_ != Shape.MARK:
-            break
-        mention.end = last
-    for token in range(mention.start + 1, mention.end):
-        mention.company |= traits_at(text, token).role == Role.BUSINESS
-    for token in range(mention.start, mention.end - 1):
-        traits = traits_at(text, token)
-        titled = traits.role == Role.TITLE or traits.role == Role.OFFICE
-        titled |= traits.sort == Sort.PERSON and traits.common and not traits.proper
-        if titled and (mention.sort == Sort.PERSON or text.tokens[token].abbreviated):
-            mention.core, mention.sort = token + 1, Sort.PERSON
-            mention.gender, mention.company = traits.gender, mention.company and mention.suffix > 0
-    if mention.company:
-        mention.core, mention.sort, mention.gender = mention.start, Sort.GROUP, 0
 
 
 @inlined
