@@ -159,7 +159,7 @@ def _with_filter(evaluation: Evaluation, model: Model, documents: list[Document]
     return replace(
         evaluation,
         labelled=len(documents),
-        asked_precision=model.summary.precision,
+        asked_precision=model.require_filter().summary.precision,
         classes=classes,
         outlook=Outlook.of(verdicts, targets, slice(None)),
         errors=_worst_errors(model, documents, verdicts, targets),
