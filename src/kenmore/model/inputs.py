@@ -55,17 +55,6 @@ def labelled(data: Any, labels: Iterable[Any] | None, **columns: Any) -> Corpus:
     return read(data, labelled=True, **columns)
 
 
-def with_labels(corpus: Corpus) -> tuple[list[Document], list[str]]:
-    """The labelled documents, and notes on how they were read."""
-    everything = list(corpus)
-    documents, notes = [d for d in everything if d.labels is not None], list(corpus.notes)
-    if not documents:
-        raise DataError(NO_LABELS)
-    if left_out := len(everything) - len(documents):
-        notes.append(f"Documents left out for having no label: {left_out:,}.")
-    return documents, notes
-
-
 def supervised(corpus: Corpus) -> tuple[list[Document], list[str]]:
     """The documents that have labels or answers, and notes on how they were read."""
     everything = list(corpus)
