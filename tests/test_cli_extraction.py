@@ -120,6 +120,7 @@ def test_the_report_names_what_was_missed(run, extractor_file, new_texts, tmp_pa
     assert run("evaluate", extractor_file, "-", "--report", "r.html", stdin=line)[0] == 0
     page = (tmp_path / "r.html").read_text("utf-8")
     assert "partner</span> &lt;i&gt;Nobody" in page
+    assert "so count as missed: 1." in page
     assert "<svg" not in page
 
 

@@ -126,3 +126,11 @@ def test_the_page_highlights_each_filler_and_keeps_the_text_as_text(results, tmp
     for words in (TEXT, "Dunmore <i>agreed</i>", "4 of 5", "2 events in 2 documents", "Rain fell"):
         assert words in page.words
     assert not {"script", "link", "img", "i"} & {*page.tags}
+
+
+def test_a_text_too_long_for_one_cell_is_read_back_whole(tmp_path):
+    texts = ["Rain fell all day. " * 4000 + "Acme rose.", "Prices fell all day."]
+    results = [
+        (document, Extraction(document.id, [])) for document in read({"text": t} for t in texts)
+    ]
+    assert [document.text for document in read(save(results, tmp_path / "out.xlsx"))] == texts

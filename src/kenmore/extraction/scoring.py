@@ -117,6 +117,13 @@ def normal_form(mention: str) -> str:
     return " ".join(_ARTICLE.sub(" ", mention.lower().translate(_UNPUNCTUATED)).split())
 
 
+def unmatchable(answers: Sequence[Answer], text: str) -> int:
+    """How many things no filler can equal, because the text has them in other words."""
+    words = normal_form(text)
+    things = (thing for answer in answers for role in answer.roles.values() for thing in role)
+    return sum(all(normal_form(m.text) not in words for m in thing) for thing in things)
+
+
 def _thing(*mentions: str) -> _Thing:
     return _Thing(mentions[0], frozenset(map(normal_form, mentions)))
 

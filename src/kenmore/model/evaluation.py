@@ -12,7 +12,7 @@ from kenmore.corpus.classes import NO_LABELS
 from kenmore.corpus.values import listed
 from kenmore.errors import DataError
 from kenmore.extraction.results import Event
-from kenmore.extraction.scoring import Comparison, Scores, compare
+from kenmore.extraction.scoring import Comparison, Scores, compare, unmatchable
 from kenmore.kernel.compiler import Array
 from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
@@ -173,6 +173,10 @@ def _with_extractor(evaluation: Evaluation, model: Model, documents: list[Docume
     for document, (_, events) in model.stream_events(documents):
         compared = events if typed else [event._replace(type=UNTYPED) for event in events]
         results.append(Miss(document, events, compare(document.answers or (), compared)))
+    if loose := sum(unmatchable(d.answers or (), d.text) for d in documents):
+        evaluation.notes.append(
+            f"Answers that are not written as in their texts, and so count as missed: {loose:,}."
+        )
     scores = Scores.of([result.comparison for result in results])
     misses = [result for result in results if result.comparison.mistakes]
     misses.sort(key=lambda miss: -miss.comparison.mistakes)

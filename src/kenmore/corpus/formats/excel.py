@@ -1,17 +1,20 @@
 """Excel and OpenDocument workbooks."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from kenmore.corpus.formats.table import (
     TOP_ROWS,
     Cells,
     Note,
+    Row,
     Table,
     filled,
     find_header,
     rows_of_grid,
     usual_names,
 )
+from kenmore.corpus.formats.workbook import rejoined
 from kenmore.corpus.source import Source
 from kenmore.corpus.values import as_typed, listed
 from kenmore.errors import DataError
@@ -31,7 +34,12 @@ def read(source: Source, note: Note) -> Table:
             "To read another sheet, save it as a file of its own."
         )
         name = f'{name}, sheet "{chosen}"'
-    return Table(name, lambda: rows_of_grid(name, ([*map(as_typed, row)] for row in grid), note))
+
+    def rows() -> Iterator[Row]:
+        cells = ([*map(as_typed, row)] for row in grid)
+        return ((place, rejoined(row)) for place, row in rows_of_grid(name, cells, note))
+
+    return Table(name, rows)
 
 
 def _visible_sheets(source: Source) -> dict[str, list[Cells]]:

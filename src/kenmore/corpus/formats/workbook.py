@@ -13,6 +13,7 @@ from kenmore.errors import OutputError
 MAX_CELL = 32_767
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
+_PART = re.compile(r" \(part \d+\)$")
 _WIDTHS = (8, 60)
 _ROWS_FOR_WIDTHS = 200
 # Only what Excel will show exactly as it was typed: not 007, 1.50 or a long id.
@@ -29,6 +30,17 @@ def spread(row: Mapping[str, Any]) -> dict[str, Any]:
             size = MAX_CELL if max(value) <= "\uffff" else MAX_CELL // 2
             for part, start in enumerate(range(0, len(value), size), 1):
                 cells[f"{name} (part {part})" if start else name] = value[start : start + size]
+    return cells
+
+
+def rejoined(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Move what `spread` carried over back into its own column."""
+    cells: dict[str, Any] = {}
+    for name, value in row.items():
+        whole = _PART.sub("", name)
+        if whole in cells and len(str(cells[whole])) >= MAX_CELL // 2:
+            cells[whole], value = f"{cells[whole]}{value}", ""
+        cells[name] = value
     return cells
 
 
