@@ -93,6 +93,7 @@ def test_roles_can_be_named_or_turned_off(save):
     path = save("deals.csv", DEALS)
     assert columns(path, role=["buyer", "source"]).roles == ("Buyer", "Source")
     assert answers(path, role="none") == [None] * 4
+    assert answers(list(read(path, labelled=True)), role="none") == [None] * 4
     with pytest.raises(DataError, match="Give --role one of"):
         answers(path, role=["Seller"])
 

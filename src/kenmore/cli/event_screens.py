@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -15,7 +15,7 @@ from kenmore.cli.tables import describe_pattern
 from kenmore.cli.terminal import one_line, safe
 
 if TYPE_CHECKING:
-    from kenmore.extraction.results import Event, Extraction, Filler
+    from kenmore.extraction.results import Extraction
     from kenmore.extraction.scoring import Scores
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -31,7 +31,7 @@ def explained(text: str, extraction: Extraction, roles: Sequence[str]) -> Render
     if not extraction.events:
         return brief(extraction, roles)
     highlighted = safe(text)
-    marks = [(role, f) for event in extraction.events for role, f, _ in _fillers(event)]
+    marks = [(role, f) for event in extraction.events for role, f, _ in event.fillers()]
     for role, filler in sorted(marks, key=lambda mark: mark[1].start - mark[1].end):
         highlighted.stylize(f"underline {_style(role, roles)}", filler.start, filler.end)
     return _events(extraction, roles, layout.indent(highlighted, ""), reasons=True)
@@ -58,10 +58,10 @@ def _events(
     for event in extraction.events:
         status = Text("" if event.status == "asserted" else f"  {event.status}", "yellow")
         heading = Text.assemble(one_line(event.type, "bold"), f"  {event.score:.2f}", status)
-        source = [one_line(sentence.text, "dim") for sentence in event.evidence[: 1 - reasons]]
+        source = [] if reasons else [one_line(span.text, "dim") for span in event.evidence[:1]]
         grid = Table.grid("", "", "", padding=(0, 2))
         grid.columns[2].overflow = "fold"
-        for role, filler, doubtful in _fillers(event):
+        for role, filler, doubtful in event.fillers():
             name = one_line(filler.text) + Text("  (for review)" if doubtful else "", "yellow")
             why = (
                 one_line(describe_pattern(filler, role), "bold"),
@@ -71,12 +71,6 @@ def _events(
             grid.add_row(one_line(role, _style(role, roles)), f"{filler.score:.2f}", cell)
         lines.append(layout.indent(heading, layout.indent(*source, grid), ""))
     return Group(*lines)
-
-
-def _fillers(event: Event) -> Iterator[tuple[str, Filler, bool]]:
-    """Each with its role, and whether it is left for review."""
-    for roles, doubtful in ((event.roles, False), (event.review, True)):
-        yield from ((role, filler, doubtful) for role in roles for filler in roles[role])
 
 
 def _style(role: str, roles: Sequence[str]) -> str:

@@ -64,21 +64,17 @@ def event_cells(extraction: Extraction, roles: Sequence[str]) -> Cells:
 def _event_row(event: Event, columns: dict[str, str]) -> dict[str, Any]:
     from kenmore.corpus.names import FOR_REVIEW
 
-    found = [(role, filler) for role, fillers in event.roles.items() for filler in fillers]
-    surest = sorted(found, key=lambda pair: -pair[1].score)
-    precedents = [precedent for _, filler in surest for precedent in filler.precedents]
-    doubts = [
-        f"{role}: {_one_line(filler.text)} ({filler.score:.2f})"
-        for role, fillers in event.review.items()
-        for filler in fillers
-    ]
+    fillers = event.fillers()
+    surest = sorted((filler for _, filler, _ in fillers), key=lambda filler: -filler.score)
+    precedents = [precedent for filler in surest for precedent in filler.precedents]
+    doubts = [f"{role}: {_one_line(f.text)} ({f.score:.2f})" for role, f, doubt in fillers if doubt]
     return {
         "type": event.type,
         "status": event.status,
         "score": round(event.score, 6),
-        **{columns[role]: _things(fillers) for role, fillers in event.roles.items()},
+        **{columns[role]: _things(found) for role, found in event.roles.items()},
         "sentence": " … ".join(_one_line(sentence.text) for sentence in event.evidence),
-        "patterns": "\n".join(describe_pattern(filler, role) for role, filler in found),
+        "patterns": "\n".join(describe_pattern(filler, role) for role, filler, _ in fillers),
         "precedent": "".join(map(_describe_precedent, precedents[:1])),
         **({FOR_REVIEW: "\n".join(doubts)} if doubts else {}),
     }

@@ -15,7 +15,7 @@ from kenmore.errors import DataError
 
 _PROSE_WORDS = 3
 _LABEL_WORDS = 5
-_NONE = ("none",)  # Given for the labels or the roles, it means that there are none.
+NONE = ("none",)  # Given for the labels or the roles, it means that there are none.
 
 
 class Layout(NamedTuple):
@@ -44,9 +44,9 @@ class Sample:
         text = self._named(asked.text or _present(usual.text, header), "--text")
         id = None if asked.id is None else self._match(asked.id, "--id")
         labels, answers = [], []
-        if labelled and asked.labels != _NONE:
+        if labelled and asked.labels != NONE:
             labels = self._named(asked.labels or _present(usual.labels, header), "--label")
-        if labelled and asked.roles != _NONE:
+        if labelled and asked.roles != NONE:
             answers = self._named(asked.roles, "--role") or roles.as_written(header)
 
         taken = (*text, *labels, id, *answers, names.EVENTS, *roles.beside_written(header))
@@ -57,9 +57,9 @@ class Sample:
         if not labelled:
             return layout
         free = [name for name in free if name not in (id, *text)]
-        sought = not labels and asked.labels != _NONE
+        sought = not labels and asked.labels != NONE
         named = self._named_labels(free) if sought else []
-        if asked.roles != _NONE:
+        if asked.roles != NONE:
             rest = [name for name in free if name not in named]
             layout = self._with_answers(layout, rest, labels or named, usual.roles)
             layout = layout if fixed_text or labels or named else self._without_false_title(layout)

@@ -1,6 +1,7 @@
 """A stream of documents, and what the user should know about how they were read."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -21,12 +22,13 @@ Part = Callable[[Iterator[int]], Iterable[Document]]
 class Corpus:
     """Documents, read as they are asked for. Files can be gone through more than once."""
 
-    def __init__(self, labelled: bool = False) -> None:
+    def __init__(self, labelled: bool = False, answered: bool = True) -> None:
         self.notes: list[str] = []
         """Which columns were taken and what was skipped. Iterating can add more."""
         self.paths: list[Path] = []
         """The files that are read."""
         self.labelled = labelled
+        self._answered = answered
         self._parts: list[Part] = []
 
     def note(self, sentence: str) -> None:
@@ -55,7 +57,7 @@ class Corpus:
                     if document.id in ids:
                         repeated.add(document)
                     ids.add(document.id)
-                yield document
+                yield document if self._answered else replace(document, answers=None)
         for tally in (empty, repeated):
             if tally.count:
                 self.note(str(tally))

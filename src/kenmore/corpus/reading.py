@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kenmore.corpus.columns import Sample, advise, describe
+from kenmore.corpus.columns import NONE, Sample, advise, describe
 from kenmore.corpus.corpus import Corpus
 from kenmore.corpus.document import Columns, Document
 from kenmore.corpus.formats import delimited, excel, jsonlines, memory, muc, parquet, plaintext
@@ -88,7 +88,7 @@ class _Reader:
     ) -> None:
         self.asked, self.encoding, self.labelled, self.usual = asked, encoding, labelled, usual
         self.sample_size = _LABELLED_SAMPLE_ROWS if labelled else _SAMPLE_ROWS
-        self.corpus = Corpus(labelled)
+        self.corpus = Corpus(labelled, answered=asked.roles != NONE)
         self.inputs_by_reading: dict[str, list[str]] = {}
         self.muc_texts: list[Source] = []
         self.muc_keys: list[Source] = []

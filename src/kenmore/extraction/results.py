@@ -60,6 +60,15 @@ class Event(NamedTuple):
     evidence: list[Span]
     review: Roles
 
+    def fillers(self) -> list[tuple[str, Filler, bool]]:
+        """Each filler with its role, and whether it is left for review."""
+        return [
+            (role, filler, doubtful)
+            for roles, doubtful in ((self.roles, False), (self.review, True))
+            for role in roles
+            for filler in roles[role]
+        ]
+
     def to_json(self) -> dict[str, Any]:
         result = {
             "type": self.type,

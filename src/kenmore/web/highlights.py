@@ -23,11 +23,9 @@ class Piece(NamedTuple):
 def pieces(text: str, events: Sequence[Event]) -> Iterator[Piece]:
     """The whole text, but for the space around it."""
     found = {
-        Mark(filler.start, filler.end, role, roles is event.review)
+        Mark(filler.start, filler.end, role, doubtful)
         for event in events
-        for roles in (event.roles, event.review)
-        for role, fillers in roles.items()
-        for filler in fillers
+        for role, filler, doubtful in event.fillers()
     }
     marks = sorted(found, key=lambda mark: (mark.end - mark.start, mark.doubtful, mark.role))
     edges = {len(text) - len(text.lstrip()), len(text.rstrip())}
