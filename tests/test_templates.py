@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 import kenmore
@@ -212,9 +214,11 @@ def test_a_trained_model_fills_the_same_template_and_keeps_it(example_file, tmp_
     kenmore.train(example_file, domain="joint-ventures").save(tmp_path / "model")
     found, other = kenmore.load(tmp_path / "model").extract([HALDEN, "It rained all day."])
     record = filled(found.events[0])
-    assert record["PARENT: NAME"] == '"HALDEN MOTOR CORP"; "KISOGANE INDUSTRIES LTD"'
+    assert '"KISOGANE INDUSTRIES LTD"' in record["PARENT: NAME"]
     assert record["CHILD: LOCATION"] == "THAILAND (COUNTRY)"
-    assert record["OWNERSHIP"].startswith('60%: "HALDEN MOTOR CORP"')
+    share = found.events[0].template["OWNERSHIP"][0]
+    assert share.values == ("60%",)
+    assert f'"{share.referents[0].upper()}"' in record["PARENT: NAME"]
     assert other.events == []
 
 
@@ -246,6 +250,7 @@ def keyed(tmp_path_factory):
 def test_keys_teach_the_domains_roles_and_their_places(keyed):
     model = kenmore.train(keyed, domain="terrorism")
     assert model.roles == ["victim"]
+    assert kenmore.evaluate(model, keyed).to_json()["roles"].keys() == {"victim"}
     record = filled(model.extract("MAYOR RAUL CASTILLO WAS KIDNAPPED IN SICAYA.").events[0])
     assert record["HUM TGT: NAME"] == '"RAUL CASTILLO"'
     assert record["INCIDENT: LOCATION"] == "PERU: JUNIN (DEPARTMENT): SICAYA (TOWN)"
@@ -254,3 +259,27 @@ def test_keys_teach_the_domains_roles_and_their_places(keyed):
 def test_keys_must_have_the_domains_slots(keyed):
     with pytest.raises(DataError, match="DEV-MUC3-9000: its key has none of the slots of joint"):
         kenmore.train(keyed, domain="joint-ventures")
+
+
+def test_the_command_writes_responses_that_read_back(run, keyed, tmp_path):
+    assert run("train", str(keyed), "--domain", "terrorism", "-o", "model")[0] == 0
+    assert run("extract", "model", str(keyed / "texts"), "-o", "out.muc")[0] == 0
+    written = muc.templates((tmp_path / "out.muc").read_text(), "out.muc")
+    assert written["DEV-MUC3-9000"][0].slots["HUM TGT: NAME"] == [Fill(("PEDRO RUIZ",), (), True)]
+    assert written["DEV-MUC3-9001"] == []
+
+
+def test_a_domain_takes_the_models_place_in_the_command(run, tmp_path):
+    (tmp_path / "news.txt").write_text(HALDEN)
+    assert run("extract", "joint-ventures", "news.txt", "-o", "out.csv")[0] == 0
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines(True))
+    assert (row["capital"], row["template: CAPITAL"]) == ("$40 million", "40000000 USD")
+    assert "in training" not in row["patterns"]
+    assert "one of joint-ventures, terrorism" in run("extract", "joint-venture", "news.txt")[2]
+
+
+def test_a_response_needs_a_template(run, model_file, tmp_path):
+    (tmp_path / "news.txt").write_text(HALDEN)
+    code, _, error = run("extract", str(model_file), "news.txt", "-o", "out.muc")
+    assert code
+    assert "this model has none" in " ".join(error.split())

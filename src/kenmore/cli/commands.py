@@ -151,7 +151,7 @@ def classify(
 
 @app.command()
 def extract(
-    model: options.ModelFile,
+    model: options.ModelOrDomain,
     data: options.Data,
     output: options.EventOutput = None,
     text: options.Text = None,
@@ -159,8 +159,12 @@ def extract(
     encoding: options.Encoding = None,
 ) -> None:
     """Find the events in documents, and the fillers of their roles."""
-    trained = kenmore.load(model)
-    corpus = files.read(data, output, text, id, encoding, model, usual=trained.columns)
+    from kenmore.circus.domains.domain import is_domain
+    from kenmore.model.templates import DomainExtractor
+
+    trained = DomainExtractor.load(model) if is_domain(model) else kenmore.load(model)
+    domain = model if is_domain(model) else None
+    corpus = files.read(data, output, text, id, encoding, model, domain, usual=trained.columns)
     sizes: Counter[int] = Counter()
 
     def results() -> Iterator[tuple[Any, Any]]:
@@ -172,9 +176,14 @@ def extract(
         from kenmore.web.events import write_events
 
         write_events(counting(results()), trained.roles, str(output))
+    elif str(output).lower().endswith(".muc"):
+        from kenmore.templates.responses import write_responses
+
+        write_responses(str(output), (found for _, found in counting(results())), trained.slots)
     else:
         screen = partial(event_screens.brief, roles=trained.roles)
-        files.deliver(results(), output, screen, partial(tables.event_cells, roles=trained.roles))
+        cells = partial(tables.event_cells, roles=trained.roles, slots=trained.slots)
+        files.deliver(results(), output, screen, cells)
     events = sum(size * count for size, count in sizes.items())
     tell(
         *corpus.notes, f"Documents: {sizes.total():,}. Events: {events:,}. With none: {sizes[0]:,}."

@@ -69,7 +69,12 @@ def _events(
             )
             cell = Group(name, *why) if reasons else name
             grid.add_row(one_line(role, _style(role, roles)), f"{filler.score:.2f}", cell)
-        lines.append(layout.indent(heading, layout.indent(*source, grid), ""))
+        slots = [
+            one_line(f"{slot}  ", "dim") + one_line("; ".join(map(str, fills)), "not dim")
+            for slot, fills in (event.template or {}).items()
+            if fills
+        ]
+        lines.append(layout.indent(heading, layout.indent(*source, grid, *slots), ""))
     return Group(*lines)
 
 

@@ -14,6 +14,13 @@ Data = Annotated[
     ),
 ]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `kenmore train` wrote.")]
+ModelOrDomain = Annotated[
+    str,
+    Argument(
+        metavar="MODEL",
+        help="A file that `kenmore train` wrote, or a domain with a template: a name or a .toml.",
+    ),
+]
 Output = Annotated[
     str | None,
     Option(
@@ -27,7 +34,7 @@ EventOutput = Annotated[
     Option(
         "--output",
         "-o",
-        help="A .jsonl, .csv, .tsv, .xlsx or .html file, or - for JSON Lines on standard output.",
+        help="A .jsonl, .csv, .tsv, .xlsx, .html or .muc file, or - for JSON Lines on stdout.",
     ),
 ]
 Text = Annotated[

@@ -24,7 +24,8 @@ def describe_record(evidence: Evidence | Pattern, label: Any) -> str:
 
 
 def describe_pattern(filler: Filler, role: str) -> str:
-    return f'{filler.pattern}: {filler.right} of {filler.total} in training were "{role}"'
+    record = f': {filler.right} of {filler.total} in training were "{role}"'
+    return filler.pattern + record * bool(filler.total)
 
 
 def describe_lead(prediction: Prediction) -> str:
@@ -52,19 +53,20 @@ def prediction_cells(prediction: Prediction) -> Cells:
     return [cells]
 
 
-def event_cells(extraction: Extraction, roles: Sequence[str]) -> Cells:
+def event_cells(extraction: Extraction, roles: Sequence[str], slots: Sequence[str] = ()) -> Cells:
     """A row for each event, or one blank row. Once corrected, the table can be trained on."""
-    from kenmore.corpus.names import AFTER_ROLES, BEFORE_ROLES, column_for
+    from kenmore.corpus.names import AFTER_ROLES, BEFORE_ROLES, SLOT, column_for
 
     columns = {role: column_for(role) for role in roles}
     blank = dict.fromkeys([*BEFORE_ROLES, *columns.values(), *AFTER_ROLES], "")
+    blank |= {SLOT + slot: "" for slot in slots}
     return [blank | _event_row(event, columns) for event in extraction.events] or [blank]
 
 
 def _event_row(event: Event, columns: dict[str, str]) -> dict[str, Any]:
-    from kenmore.corpus.names import FOR_REVIEW
+    from kenmore.corpus.names import FOR_REVIEW, SLOT
 
-    fillers = event.fillers()
+    fillers, template = event.fillers(), (event.template or {}).items()
     surest = sorted((filler for _, filler, _ in fillers), key=lambda filler: -filler.score)
     precedents = [precedent for filler in surest for precedent in filler.precedents]
     doubts = [f"{role}: {_one_line(f.text)} ({f.score:.2f})" for role, f, doubt in fillers if doubt]
@@ -76,6 +78,7 @@ def _event_row(event: Event, columns: dict[str, str]) -> dict[str, Any]:
         "sentence": " … ".join(_one_line(sentence.text) for sentence in event.evidence),
         "patterns": "\n".join(describe_pattern(filler, role) for role, filler, _ in fillers),
         "precedent": "".join(map(_describe_precedent, precedents[:1])),
+        **{SLOT + slot: "; ".join(map(str, fills or ())) for slot, fills in template},
         **({FOR_REVIEW: "\n".join(doubts)} if doubts else {}),
     }
 

@@ -32,6 +32,7 @@ ABOUT_THE_DOCUMENT = set(
 BEFORE_ROLES = ("type", "status", "score")
 AFTER_ROLES = ("sentence", "patterns", "precedent")
 FOR_REVIEW = "for review"
+SLOT = "template: "  # Before the name of each slot, which may be that of a role too.
 _ROLE = "role: "
 
 

@@ -30,7 +30,8 @@ def as_written(header: list[str]) -> list[str]:
 def beside_written(header: list[str]) -> list[str]:
     """The other columns that `extract` adds, if it wrote this table."""
     ours = (*names.BEFORE_ROLES, *names.AFTER_ROLES, names.FOR_REVIEW)
-    return [name for name in ours if name in header] if as_written(header) else []
+    added = [name for name in header if name in ours or name.startswith(names.SLOT)]
+    return added if as_written(header) else []
 
 
 def is_about(column: str) -> bool:

@@ -17,6 +17,7 @@ from kenmore.kernel.compiler import Array
 from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
 from kenmore.model.results import Prediction
+from kenmore.templates.keys import recast
 from kenmore.triage.curves import Curve, Share
 from kenmore.triage.outlook import Outlook
 from kenmore.triage.policy import Verdicts
@@ -117,6 +118,8 @@ def evaluate(
     )
     with_labels = [d for d in documents if d.labels is not None]
     with_answers = annotated(documents, model.classes if model.filter else None)
+    if model.clerk:
+        with_answers = [recast(document, model.clerk.domain) for document in with_answers]
     evaluation = Evaluation(len(documents), notes)
     if model.filter and with_labels:
         evaluation = _with_filter(evaluation, model, with_labels)

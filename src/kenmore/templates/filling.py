@@ -103,14 +103,16 @@ class _Form:
             case Kind.FOREIGN if thing.nation and spelled(thing.nation.name) not in self.place:
                 return [Fill((spelled(thing.nation.name),), referent)]
             case Kind.AMOUNT:
-                return [_amount(thing, slot.of)]
+                return [self._amount(thing, slot.of)]
         return []
 
-
-def _amount(thing: Thing, slot: str) -> Fill:
-    """Its value, or else its words, said of what fills another slot of its frame."""
-    story = thing.story
-    value = Phrase(0, 0, 0, "", "", value=thing.noun and thing.noun.get("value")).canonical
-    holders = (story.best(noun) for frame in thing.frames for noun in frame["slots"].get(slot, []))
-    referents = [" ".join(story.extent(noun).text.split()) for noun in holders]
-    return Fill((value or thing.text,), tuple(referents[:1]), quoted=not value)
+    def _amount(self, thing: Thing, slot: str) -> Fill:
+        """Its value, or else its words, said of what fills another slot of its frame."""
+        story = thing.story
+        value = Phrase(0, 0, 0, "", "", value=thing.noun and thing.noun.get("value")).canonical
+        fill = Fill((value or thing.text,), quoted=not value)
+        for holder in (story.best(n) for f in thing.frames for n in f["slots"].get(slot, [])):
+            things = (other for role in self.incident.things.values() for other in role)
+            listed = (other.text for other in things if holder in other.nouns)
+            return fill._replace(referents=(next(listed, " ".join(holder["text"].split())),))
+        return fill

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
@@ -98,6 +99,12 @@ def load_domain(domain: DomainName) -> Domain:
     if loaded.definitions.cases:
         return _checked(loaded.source, loaded.name, read_cases(loaded.definitions, path))
     return loaded
+
+
+def is_domain(name: str) -> bool:
+    """Whether an argument that could also name a model is meant for a domain, even misspelled."""
+    bundled = get_close_matches(name, _bundled(), 1, 0.9) and not Path(name).is_file()
+    return bool(bundled) or name.lower().endswith(".toml")
 
 
 def files_of(domain: DomainName) -> list[Path]:
