@@ -159,7 +159,7 @@ def test_rows_with_one_text_or_id_are_one_document(save):
         "4,Rain fell all day.,none,\n"
     )
     first, second, third = answers(save("a.csv", table), role="victim")
-    assert [(type, *roles["victim"]) for type, roles, _ in first] == [
+    assert [(type, *roles["victim"]) for type, roles in first] == [
         ("attack", "Ann"),
         ("kidnapping", "Bo"),
         ("kidnapping", "Cy"),
