@@ -53,9 +53,13 @@ def with_filler(wording: str, slot: str, meaning: str) -> str:
     return f"{wording}, {slot}: {meaning or 'unclassed'}"
 
 
+def plainly(words: str) -> str:
+    """Words that vote by their stems. All numbers vote alike."""
+    return _NUMBER.sub("<number>", " ".join(words.lower().split()))
+
+
 def quoted(words: str) -> str:
-    """Words that vote as they stand. All numbers vote alike."""
-    return "“" + _NUMBER.sub("<number>", " ".join(words.lower().split())) + "”"
+    return f"“{plainly(words)}”"
 
 
 class _Speller(NamedTuple):

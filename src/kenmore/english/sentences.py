@@ -16,6 +16,8 @@ _DASHES = keys_of("- -- – —")
 _OPEN_NOTE, _CLOSE_NOTE, _CLOSE_SOURCE = key_of("["), key_of("]"), key_of(")")
 _LONGEST_DATELINE = 24
 _BULLETS = keys_of("- * • – ·")
+_UNFINISHED = keys_of(", & and or the its their of by with from")
+_SUFFIXES = keys_of("inc corp co ltd plc")
 _OPENERS = keys_of(
     "the a an it he she they we i you this these those there its his her their our but however "
     "meanwhile although if when"
@@ -97,12 +99,20 @@ def _starts_block(tokens: Array, first: int, index: int, stop: int) -> bool:
     """Whether a line break follows a heading or precedes a list item, and is no mere wrap."""
     if among(tokens[index].key, _BULLETS):
         return True
-    before, after = index - 1, index + 1
+    if among(tokens[index - 1].key, _UNFINISHED) or among(tokens[index].key, _SUFFIXES):
+        return False
+    before, after, prose = index - 1, index + 1, False
     while tokens[before].gap < Gap.LINE:
         if before == first:
             return False
+        prose |= tokens[before].shape_ == Shape.LOWER
         before -= 1
     while after < stop and tokens[after].gap < Gap.LINE:
         after += 1
+    wrapped = (
+        after < stop and tokens[after].gap == Gap.LINE and tokens[after - 1].shape_ != Shape.MARK
+    )
+    if wrapped and prose and not _opens_sentence(tokens, index):
+        return False  # A first line that has lost its dateline.
     with_next_word = tokens[index].end - tokens[before].start
     return bool(with_next_word < 0.8 * (tokens[after - 1].end - tokens[index].start))

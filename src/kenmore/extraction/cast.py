@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.extraction.choice import Chosen
 from kenmore.extraction.examples import distinct, joined
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
@@ -26,9 +27,10 @@ class Cast(NamedTuple):
     tokens: Array
 
     @classmethod
-    def of(cls, reading: Reading, things: Things, chosen: Array, scores: Array) -> "Cast":
+    def of(cls, reading: Reading, things: Things, choice: Chosen) -> "Cast":
         """Its mentions are those that read as it does, and the others of their entities."""
-        chosen = chosen[np.lexsort((things.best.roles[chosen], things.best.anchors[chosen]))]
+        order = np.lexsort((things.best.roles[choice.things], things.best.anchors[choice.things]))
+        chosen, scores = choice.things[order], choice.scores[order]
         fillers, proposals = joined(chosen, things.owners)
         anchors = things.proposals.anchors[proposals]
         # One mention of an entity is enough to find the rest.
@@ -37,7 +39,7 @@ class Cast(NamedTuple):
         places, tokens = reading.mentions_of(anchors[firsts])
         owners = fillers[firsts][places]
         order = np.lexsort((tokens, owners))
-        return cls(chosen, things.best.only(chosen), scores[chosen], owners[order], tokens[order])
+        return cls(chosen, things.best.only(chosen), scores, owners[order], tokens[order])
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kenmore.autoslog.records import Precedent, choose_precedents
-from kenmore.autoslog.wording import describe_patterns
+from kenmore.autoslog.wording import describe_patterns, plainly
 from kenmore.extraction.anchors import content_tokens, plain_features
 from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.key import Key
@@ -16,7 +16,7 @@ from kenmore.extraction.reading import Reading
 from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import NONE, Array
 
-_TELLING = 0.1  # The weight from which a pattern is shown before any plain words.
+_PREFERENCE = 5  # For showing one of AutoSlog's patterns, and not plain words.
 
 
 class Kind(IntEnum):
@@ -93,13 +93,13 @@ class Dictionary:
     def leads(
         self, reading: Reading, fillers: Array, tokens: Array, roles: Array
     ) -> tuple[Array, Sightings]:
-        """For each filler, the row that weighs most at any of its tokens, and where it is seen."""
+        """For each filler, the row with the best weight and record, and where it is seen."""
         seen = sight(reading, tokens)
         keys = keyed("", (seen.keys, roles[fillers[seen.owners]]))
         rows = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        weights = np.where(self.keys[rows] == keys, self.weights[rows], -np.inf)
-        telling = (seen.kinds == Kind.PATTERN) & (weights >= _TELLING)
-        best = leaders(fillers[seen.owners], weights + 1e3 * telling)
+        merits = self.weights[rows] * self.rights[rows] / (self.totals[rows] + 1)
+        merits[seen.kinds == Kind.PATTERN] *= _PREFERENCE
+        best = leaders(fillers[seen.owners], np.where(self.keys[rows] == keys, merits, -np.inf))
         return rows[best], seen.only(best)
 
 
@@ -175,5 +175,7 @@ def _describe(reading: Reading, seen: Sightings, tokens: Array) -> tuple[list[st
         rows = np.flatnonzero(seen.kinds == kind)
         spans = reading.spans(tokens[rows] + left, tokens[rows] + right + 1)
         for row, span in zip(rows, spans, strict=True):
-            wordings[row] = template.format(" ".join(span.text.lower().split()))
+            wordings[row] = template.format(
+                plainly(span.text) if left < right else " ".join(span.text.lower().split())
+            )
     return wordings, recipes

@@ -9,6 +9,7 @@ from kenmore.circus.phrases import Status
 from kenmore.extraction.anchors import content_tokens, describe_anchors
 from kenmore.extraction.blend import chances_of
 from kenmore.extraction.cast import Cast, scenes_of, type_chances
+from kenmore.extraction.choice import choose
 from kenmore.extraction.dictionary import Dictionary
 from kenmore.extraction.examples import leaders
 from kenmore.extraction.fillers import present
@@ -17,7 +18,7 @@ from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Event
 from kenmore.extraction.skim import Skimmed, Skimmer
 from kenmore.extraction.spotter import Spotter
-from kenmore.extraction.things import Things, choose, pool, traits_of
+from kenmore.extraction.things import Things, pool, traits_of
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
 
@@ -54,7 +55,7 @@ class Extractor:
     def conclude(self, reading: Reading, things: Things, skimmed: Skimmed) -> list[list[Event]]:
         traits = traits_of(reading, things, skimmed, len(self.roles))
         scores = chances_of(traits, things.best.roles, self.judge)
-        cast = Cast.of(reading, things, choose(reading, things, scores, self.limits.likely), scores)
+        cast = Cast.of(reading, things, choose(reading, things, scores, self.limits.likely))
         fillers, testimonies = present(reading, cast, self.dictionary)
         grouper, weights = Grouper(cast), self.grouping.tolist()
         homes = reading.sentence[cast.best.anchors]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.corpus import Document
+from kenmore.corpus.document import Answer, Mention
 from kenmore.extraction.alignment import Aligner
 from kenmore.extraction.anchors import can_anchor
 from kenmore.extraction.examples import distinct, leaders, spread
@@ -31,6 +32,7 @@ class Key(NamedTuple):
     types: list[str]
     places: Array
     reported: Array  # For each document, whether it has an event of each type.
+    answers: list[list[Answer]]  # By document, in the text's own spelling where they were found.
     unaligned: list[Unaligned]
 
     @property
@@ -50,14 +52,19 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
     types = [*dict.fromkeys(answer.type for _, answer in answers)]
     reported = np.zeros((len(documents), len(types)), bool)
     found, unaligned, thing, aligner = [], [], 0, Aligner("")
+    respelled: list[list[Answer]] = [[] for _ in documents]
     for event, (number, answer) in enumerate(answers):
         document, kind = documents[number], types.index(answer.type)
         aligner = aligner if aligner.text is document.text else Aligner(document.text)
         reported[number, kind] = True
+        spelled: dict[str, list[list[Mention]]] = {role: [] for role in answer.roles}
+        respelled[number].append(Answer(answer.type, spelled))
         for role, things in answer.roles.items():
             for mentions in things:
                 spans = sorted({span for mention in mentions for span in aligner.find(mention)})
                 found += [(number, event, kind, roles.index(role), thing, *s, 0) for s in spans]
+                own = (Mention(document.text[start:end]) for start, end in spans)
+                spelled[role].append([*own] or [*mentions])
                 if not spans:
                     place = document.place or f"document {document.id}"
                     unaligned.append(Unaligned(place, role, mentions[0].text))
@@ -68,7 +75,7 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
     places["stop"] = tokens["start"].searchsorted(places["stop"] + origins)
     places = places[places["first"] < places["stop"]]
     places["anchor"] = _anchors(reading, places["first"], places["stop"])
-    return Key(roles, types, places, reported, list(dict.fromkeys(unaligned)))
+    return Key(roles, types, places, reported, respelled, list(dict.fromkeys(unaligned)))
 
 
 def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:

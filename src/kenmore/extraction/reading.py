@@ -7,10 +7,11 @@ import numpy as np
 
 from kenmore.autoslog.matches import match, proposed
 from kenmore.circus.domains.domain import Domain
-from kenmore.circus.phrases import Place, Relation
+from kenmore.circus.phrases import Mood, Place, Relation
 from kenmore.english.batch import Batch, join, read_batch
 from kenmore.english.lexicon import lexicon
 from kenmore.english.sentences import LONGEST
+from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, keys_of
 from kenmore.english.vectors import Vectors, vectors
 from kenmore.extraction.examples import joined, keyed
@@ -85,6 +86,7 @@ class Phrases:
         self.kind, self.tag, self.relation, self.status, self.hint = (
             padded(rows[field]) for field in ("kind", "tag", "relation", "status", "hint")
         )
+        self.mood = padded(rows["mood"])
         self.is_verb = (self.kind == Place.ACTIVE) | (self.kind == Place.PASSIVE)
         self.numbers = padded(np.arange(len(rows)), NONE)
 
@@ -100,6 +102,12 @@ class Phrases:
         """Whether each is a verb that is joined to another, with a subject of its own."""
         joins = (self.relation == Relation.CONJUNCT) | (self.relation == Relation.ADVERBIAL)
         return np.asarray(self.is_verb & joins & (self.governor[self.subject] == self.numbers))
+
+    @cached_property
+    def is_purpose(self) -> Array:
+        """Whether each is an aim: "a venture *to make* steel"."""
+        hangs = (self.relation == Relation.ADVERBIAL) | (self.relation == Relation.REDUCED)
+        return np.asarray(hangs & (self.mood == Mood.INFINITIVE))
 
     @cached_property
     def leader(self) -> Array:
@@ -137,6 +145,9 @@ class Reading(Words):
 
     def is_head(self, tokens: Array) -> Array:
         return np.asarray(self.phrases.head[self.phrase[tokens]] == tokens)
+
+    def is_name(self, tokens: Array) -> Array:
+        return np.asarray(self.tag[tokens] == Tag.NAME + 1)
 
     def entity_at(self, tokens: Array) -> Array:
         """The entity of the phrase that each token heads, or NONE."""

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.english.tags import Tag
 from kenmore.extraction.blend import logit
 from kenmore.extraction.examples import highest, leaders, numbered
 from kenmore.extraction.reading import Reading
@@ -71,23 +70,7 @@ def traits_of(reading: Reading, things: Things, skimmed: Skimmed, width: int) ->
         highest(owners, skimmed.sentences[reading.sentence[proposals.anchors], 0] + 9, count) - 9,
         skimmed.documents[documents, 0],
         np.log(best.stops - best.firsts),
-        reading.tag[anchors] == Tag.NAME + 1,
+        reading.is_name(anchors),
         (entities != NONE) & (reading.fullest[phrase] != phrase),
     )
     return np.stack(traits, axis=1, dtype=np.float64)
-
-
-def choose(reading: Reading, things: Things, scores: Array, least: float) -> Array:
-    """The things that reach a score, surest first, but only one for any words or entity."""
-    likely = np.flatnonzero(scores >= least)
-    likely = likely[np.argsort(-scores[likely], kind="stable")]
-    anchors, roles, firsts, stops = (column[likely] for column in things.best[:4])
-    columns = likely, roles, firsts, stops, reading.entity_at(anchors)
-    chosen, taken = [], set[tuple[int, int]]()
-    for thing, role, first, stop, entity in zip(*(c.tolist() for c in columns), strict=True):
-        claims = [(role, token) for token in range(first, stop)]
-        claims += [(role, NONE - entity)] * (entity != NONE)
-        if taken.isdisjoint(claims):
-            taken.update(claims)
-            chosen.append(thing)
-    return np.array(chosen, np.int64)

@@ -10,6 +10,7 @@ from kenmore.corpus import Document
 from kenmore.errors import DataError
 from kenmore.extraction.blend import chances_of, fit_blend
 from kenmore.extraction.cast import Cast, scenes_of
+from kenmore.extraction.choice import choose
 from kenmore.extraction.dictionary import propose_patterns
 from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.extractor import Extractor, Limits
@@ -21,7 +22,7 @@ from kenmore.extraction.report import Report
 from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
 from kenmore.extraction.spotter import learn_spotter
-from kenmore.extraction.things import Things, choose, pool, traits_of
+from kenmore.extraction.things import Things, pool, traits_of
 from kenmore.kernel.compiler import Array
 from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve
@@ -32,6 +33,9 @@ STEPS = 5
 MOST_ROLES = 100
 NEVER = 2.0
 _STIFFNESS = 2.0
+# With true chances, F1 is at its best from a score of half that F1. The folds' average is more
+# cautious than they are, and keys leave answers out, so the limit is set a little lower.
+_SHARE_OF_F1 = 0.42
 _LEAST = 0.15  # However poor the best F1, a filler needs this score.
 
 
@@ -66,17 +70,17 @@ def learn_extractor(
     prior = np.tile(np.eye(traits.shape[1])[0], (len(key.roles), 1))
     judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, np.ones(len(rights)))
     scores = chances_of(traits, roles, judge)
-    ranked = choose(reading, things, scores, _LEAST)
-    hits = _hits(ranked, found, places, len(scores))
-    wanted = Scores.of([compare(d.answers or (), []) for d in documents]).fillers.wanted
-    # With true chances, F1 is at its best from a score of half that F1.
-    likely = max(_LEAST, (hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0))
+    ranked, scores = choice = choose(reading, things, scores, _LEAST)
+    hits = _hits(ranked, found, places, len(traits))
+    wanted = Scores.of([compare(answers, []) for answers in key.answers]).fillers.wanted
+    f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
+    likely = max(_LEAST, _SHARE_OF_F1 * f1)
     counted = np.isin(reading.document[things.best.anchors[ranked]], distinct(groups))
-    counted &= scores[ranked] >= likely
-    sure, supported = _vouch(Curve.of(scores[ranked[counted]], hits[counted]), precision)
+    counted &= scores >= likely
+    sure, supported = _vouch(Curve.of(scores[counted], hits[counted]), precision)
     advance()
 
-    cast = Cast.of(reading, things, ranked[scores[ranked] >= likely], scores)
+    cast = Cast.of(reading, things, choice.reaching(likely))
     truths: list[set[int]] = [set() for _ in cast.things]
     for filler, place in zip(*joined(cast.things, found), strict=True):
         truths[filler].add(int(places["event"][place]))
@@ -94,8 +98,7 @@ def learn_extractor(
         Limits(float(likely), sure, bare),
         propose_patterns(reading, key, spotter.anchors, [document.id for document in documents]),
     )
-    results = zip(documents, extractor.conclude(reading, things, skimmed), strict=True)
-    outcome = Scores.of([compare(document.answers or (), events) for document, events in results])
+    outcome = Scores.of([*map(compare, key.answers, extractor.conclude(reading, things, skimmed))])
     advance()
     answers = [answer for document in documents for answer in document.answers or ()]
     count = sum(len(things) for answer in answers for things in answer.roles.values())
