@@ -3,9 +3,12 @@ import csv
 import pytest
 
 import kenmore
+from kenmore.circus.domains.domain import load_domain
 from kenmore.corpus.document import Fill
 from kenmore.corpus.formats import muc
 from kenmore.errors import DataError
+from kenmore.templates.revising import revise
+from kenmore.templates.story import read_stories
 
 # From Claire Cardie's thesis (1994), section 4.3.2, which quotes it from Jiji Press.
 DAIWA = (
@@ -283,3 +286,23 @@ def test_a_response_needs_a_template(run, model_file, tmp_path):
     code, _, error = run("extract", str(model_file), "news.txt", "-o", "out.muc")
     assert code
     assert "this model has none" in " ".join(error.split())
+
+
+def test_frames_split_and_retype_an_event_that_runs_two_together():
+    text = "ELN GUERRILLAS KILLED A JUDGE AND A PRIEST. A BRIDGE WAS DYNAMITED."
+    domain = load_domain("terrorism")
+    attack, bombing = kenmore.extract(text, domain="terrorism").events
+    both = attack._replace(
+        roles=attack.roles | bombing.roles, evidence=attack.evidence + bombing.evidence
+    )
+    (story,) = read_stories([text], [None], domain)
+    parts = [
+        (event.type, [filler.text for _, filler, _ in event.fillers()])
+        for event in revise(story, domain.template, [both])
+    ]
+    assert parts == [
+        ("attack", ["ELN GUERRILLAS", "JUDGE", "PRIEST"]),
+        ("bombing", ["ELN GUERRILLAS", "BRIDGE"]),
+    ]
+    own_type = attack._replace(type="ambush")
+    assert list(revise(story, domain.template, [own_type])) == [own_type]

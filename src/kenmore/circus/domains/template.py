@@ -76,6 +76,7 @@ class TemplateSlot:
 class Template:
     events: dict[str, str]  # The type of event that each concept starts.
     subject: str
+    distinct: list[str]  # The roles whose fillers tell one event from another.
     roles: dict[str, Role]
     slots: list[TemplateSlot]
 
@@ -84,7 +85,7 @@ class Template:
 
 
 def read_template(section: Section, known: Vocabulary) -> Template:
-    section.allow("events", "subject", "roles", "slots")
+    section.allow("events", "subject", "distinct", "roles", "slots")
     types, roles, slots = map(section.table, ("events", "roles", "slots"))
     if not slots.values:
         section.fail("slots", "a template needs slots. List them under [template.slots].")
@@ -96,6 +97,7 @@ def read_template(section: Section, known: Vocabulary) -> Template:
     return Template(
         events,
         section.choice("subject", roles.values),
+        _names(section, "distinct", roles.values, "role"),
         {name: _role(roles.table(name), name, known) for name in roles.values},
         [_slot(slots.table(name), name, roles.values, known) for name in slots.values],
     )
