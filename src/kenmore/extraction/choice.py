@@ -40,7 +40,8 @@ class _Rival(NamedTuple):
 
 def choose(reading: Reading, things: Things, scores: Array, least: float) -> Chosen:
     """The things that reach a score. Of two that overlap or name one entity, only one is kept."""
-    likely = np.flatnonzero(np.maximum(scores, things.chances) >= _WORTHY * least)
+    names = reading.is_name(things.best.anchors) & (things.chances >= _WORTHY * least)
+    likely = np.flatnonzero((scores >= least) | names)
     likely = likely[np.argsort(-scores[likely], kind="stable")]
     anchors, roles, firsts, stops = (column[likely] for column in things.best[:4])
     columns = likely, firsts, stops, reading.entity_at(anchors), things.chances[likely]

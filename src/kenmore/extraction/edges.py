@@ -32,8 +32,9 @@ def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) ->
     sides = np.repeat([-1, 1], len(anchors))
     anchors, roles = np.tile(anchors, 2), np.tile(roles, 2)
     result, going = np.zeros((len(sides), REACH + 1), np.float32), np.ones(len(sides))
+    live = np.arange(len(sides))
     for distance in range(REACH + 1):
-        if not len(live := np.flatnonzero(going > np.minimum(result.max(axis=1), _RIVAL))):
+        if not len(live := live[going[live] > _RIVAL]):
             break
         _, asked, places, _ = np.unique_all(2 * anchors[live] + (sides[live] > 0))
         start, side = anchors[live[asked]], sides[live[asked]]

@@ -15,7 +15,7 @@ from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
 
-UNLIKELY = 0.02  # An anchor with less of a chance is not looked at further.
+UNLIKELY = 0.04  # An anchor with less of a chance is not looked at further.
 
 
 class Proposals(NamedTuple):

@@ -11,6 +11,7 @@ from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus import Classes, Columns, Document, Label
 from kenmore.corpus.labels import meaning
 from kenmore.english.batch import batched, read_batch
+from kenmore.errors import DataError
 from kenmore.extraction import training as extraction
 from kenmore.extraction.informed import best_chances
 from kenmore.extraction.reading import Words
@@ -63,11 +64,16 @@ def train(
 
     columns = documents[0].columns or Columns(())
     model, answers = Model(columns, np.unique(fingerprints(documents)), notes), None
-    if answered:
-        taught = annotated(documents, classes)
-        learned = extraction.learn_extractor(taught, loaded, precision, advance)
-        model = replace(model, extractor=learned.extractor, report=learned.report)
-        answers = learned.extractor.skimmer.sentences, _chances(judged, taught, learned)
+    try:
+        if answered:
+            taught = annotated(documents, classes)
+            learned = extraction.learn_extractor(taught, loaded, precision, advance)
+            model = replace(model, extractor=learned.extractor, report=learned.report)
+            answers = learned.extractor.skimmer.sentences, _chances(judged, taught, learned)
+    except DataError as error:
+        if role or not classes:
+            raise
+        notes.append(f"No extractor was learned. {error}")
     if classes:
         targets = classes.targets(judged)
         filter = learn_filter(judged, classes, targets, options, loaded, advance, answers)
