@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from kenmore.autoslog.records import Precedent
+from kenmore.corpus.document import Slots
 
 
 class Span(NamedTuple):
@@ -59,6 +60,7 @@ class Event(NamedTuple):
     roles: Roles
     evidence: list[Span]
     review: Roles
+    template: Slots | None = None
 
     def fillers(self) -> list[tuple[str, Filler, bool]]:
         """Each filler with its role, and whether it is left for review."""
@@ -77,6 +79,11 @@ class Event(NamedTuple):
             "roles": _listed(self.roles),
             "evidence": [sentence._asdict() for sentence in self.evidence],
         }
+        if self.template is not None:
+            result["template"] = {
+                slot: None if fills is None else [fill.to_json() for fill in fills]
+                for slot, fills in self.template.items()
+            }
         return result | {"review": _listed(self.review)} if self.review else result
 
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
@@ -16,6 +17,7 @@ from kenmore.circus.domains.dictionary import (
     phrase_keys,
     slot_names,
 )
+from kenmore.circus.domains.template import Template
 from kenmore.corpus.words import Words, parse_words
 from kenmore.errors import DataError
 from kenmore.kernel.hashing import Key, find
@@ -40,6 +42,15 @@ class Domain:
     @cached_property
     def definitions(self) -> Definitions:
         return read_definitions(self.source, self.name)
+
+    @property
+    def template(self) -> Template:
+        if self.definitions.template is None:
+            raise DataError(
+                f"{self.name} has no [template], so it cannot give events by itself. "
+                "Add one, or train a model on answers."
+            )
+        return self.definitions.template
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -88,6 +99,12 @@ def load_domain(domain: DomainName) -> Domain:
     if loaded.definitions.cases:
         return _checked(loaded.source, loaded.name, read_cases(loaded.definitions, path))
     return loaded
+
+
+def is_domain(name: str) -> bool:
+    """Whether an argument that could also name a model is meant for a domain, even misspelled."""
+    bundled = get_close_matches(name, _bundled(), 1, 0.9) and not Path(name).is_file()
+    return bool(bundled) or name.lower().endswith(".toml")
 
 
 def files_of(domain: DomainName) -> list[Path]:
