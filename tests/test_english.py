@@ -67,3 +67,16 @@ def test_tokens_cover_any_text_in_order(text):
         skipped += text[position : token.start]
         position = token.end
     assert not any(map(str.isalnum, skipped + text[position:]))
+
+
+@pytest.mark.parametrize(
+    ("first_line", "count"),
+    [
+        ("Marrowdale Plastics Inc and", 1),
+        ("Marrowdale Plastics said Senkawa", 1),
+        ("MARROWDALE BUYS STAKE", 2),
+    ],
+)
+def test_a_short_first_line_of_wrapped_prose_is_no_heading(first_line, count):
+    rest = "Chemical Works agreed on Monday to make food packaging at a new\nplant in Vietnam."
+    assert len(read_batch([f"{first_line}\n{rest}"]).sentences) == count
