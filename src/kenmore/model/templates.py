@@ -14,6 +14,7 @@ from kenmore.model.inputs import unlabelled
 from kenmore.model.parsing import date_of
 from kenmore.templates.filling import Clerk
 from kenmore.templates.frames import events_in
+from kenmore.templates.revising import revise
 from kenmore.templates.story import Story, read_stories
 
 
@@ -69,7 +70,11 @@ def with_templates(
 ) -> list[list[Event]]:
     """Each document's events. Only the documents that have some are read again."""
     stories = _stories(list(compress(documents, found)), clerk.domain)
-    return [clerk.fill(next(stories), events) if events else [] for events in found]
+
+    def filled(story: Story, events: list[Event]) -> list[Event]:
+        return clerk.fill(story, list(revise(story, clerk.domain.template, events)))
+
+    return [filled(next(stories), events) if events else [] for events in found]
 
 
 def _stories(documents: list[Document], domain: Domain) -> Iterator[Story]:

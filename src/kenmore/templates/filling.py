@@ -13,7 +13,6 @@ from kenmore.templates.choices import choose
 from kenmore.templates.dates import date_of
 from kenmore.templates.incident import Incident, incidents_of
 from kenmore.templates.places import Gazetteer, Path, place_of, spelled, written
-from kenmore.templates.revising import revise
 from kenmore.templates.story import Story
 from kenmore.templates.things import Thing
 
@@ -42,11 +41,10 @@ class Clerk:
         return [slot.name for slot in self.domain.template.slots]
 
     def fill(self, story: Story, events: Sequence[Event]) -> list[Event]:
-        """The events as the frames revise them, each with its template."""
+        """The events, each with its template."""
         template, filled = self.domain.template, []
         seen = self.gazetteer.sightings(story) if events else []
-        revised = list(revise(story, template, events))
-        for incident in incidents_of(story, revised, template):
+        for incident in incidents_of(story, events, template):
             form = _Form(template, incident, self.gazetteer.locate(story, seen, incident.sentences))
             slots = {slot.name: form.fills(slot) for slot in template.slots}
             filled.append(incident.event._replace(template=slots))
