@@ -147,7 +147,8 @@ class Reading(Words):
         return np.asarray(self.phrases.head[self.phrase[tokens]] == tokens)
 
     def is_name(self, tokens: Array) -> Array:
-        return np.asarray(self.tag[tokens] == Tag.NAME + 1)
+        capital = (self.shape[tokens] == Shape.CAPITALISED + 1) & (self.beside(tokens, -1) != NONE)
+        return np.asarray(capital | (self.tag[tokens] == Tag.NAME + 1))
 
     def entity_at(self, tokens: Array) -> Array:
         """The entity of the phrase that each token heads, or NONE."""
