@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 TRIAGE_SETS = ("muc4", "ade", "reuters_acq", "sysrev_depression")
+EXTRACTION_SETS = ("muc4", "acquisitions", "phee")
 
 
 def arguments(description):

@@ -7,7 +7,6 @@ from benchmarks import common
 from benchmarks.common import print_heading, print_row
 from kenmore.extraction.scoring import Scores, compare
 
-SETS = ("muc4", "acquisitions", "phee")
 FEW = 100
 
 
@@ -36,7 +35,7 @@ def main():
     print_heading(
         "Set", "Fillers", "95% interval", "Templates", f"Fillers from {FEW}", asked, "Triage AP"
     )
-    for name in SETS:
+    for name in common.EXTRACTION_SETS:
         train, held = common.splits(options.data, name, options.split)
         model = kenmore.train(train)
         scores = Scores.of(compared := comparisons(model, held))

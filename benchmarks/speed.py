@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import kenmore
 from benchmarks import common
-from benchmarks.common import TRIAGE_SETS, labels, print_heading, print_row, texts
+from benchmarks.common import EXTRACTION_SETS, TRIAGE_SETS, labels, print_heading, print_row, texts
 
 # Each runs in a process of its own, so that no run reuses what an earlier one looked up.
 PARSE = """
@@ -85,6 +85,24 @@ def time_parser(data, name, python):
     print_row(*cells)
 
 
+def time_extractor(data, name, python):
+    train, test = common.splits(data, name, "test")
+    unseen = texts(test)
+    theirs = float(
+        subprocess.check_output([python, "-c", SPACY], input=json.dumps(unseen), text=True)
+    )
+    # A set with no labels is given some, which TF-IDF's time hardly depends on.
+    classes = [row.get("label", number % 2) for number, row in enumerate(train)]
+    peer = seconds(lambda: common.tfidf().fit(texts(train), classes), 2)
+    models = []
+    fit = seconds(lambda: models.append(kenmore.train(train)), 2)
+    for model in models:
+        model.extract(texts(train[:50]))
+    ours = seconds(lambda: models.pop().extract(unseen), 2)
+    rates = (f"{words(unseen) / taken:,.0f}" for taken in (theirs, ours))
+    print_row(name, *rates, f"{theirs / ours:.0f}×", f"{fit:.1f} s", f"{fit / peer:.0f}×")
+
+
 def time_commands(data):
     """Whole commands, with start-up. The training command goes first, to be the memory peak."""
     with tempfile.TemporaryDirectory() as folder:
@@ -118,6 +136,9 @@ def main():
             print_heading("Set", "spaCy", "parse, warm", "Ratio", "After one sentence", "Ratio")
             for name in TRIAGE_SETS:
                 time_parser(options.data, name, options.spacy)
+            print_heading("Set", "spaCy", "extract", "Ratio", "train", "× TF-IDF's time")
+            for name in EXTRACTION_SETS:
+                time_extractor(options.data, name, options.spacy)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from kenmore.extraction.blend import chances_of, fit_blend
-from kenmore.extraction.examples import Many, bags, examples, joined, keyed, leaders
-from kenmore.extraction.fitting import Lesson, cross_fit
+from kenmore.extraction.learning.blend import chances_of, fit_blend
+from kenmore.extraction.learning.examples import Many, bags, examples, joined, keyed, leaders
+from kenmore.extraction.learning.fitting import Lesson, cross_fit
 
 
 def described(first, second):

@@ -9,11 +9,11 @@ import numpy as np
 
 from kenmore.autoslog.records import Precedent, choose_precedents
 from kenmore.autoslog.wording import describe_patterns, plainly
-from kenmore.extraction.anchors import content_tokens, plain_features
-from kenmore.extraction.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.key import Key
+from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.scorer import Scorer
+from kenmore.extraction.spans.anchors import content_tokens, plain_features
 from kenmore.kernel.compiler import NONE, Array
 
 _PREFERENCE = 5  # For showing one of AutoSlog's patterns, and not plain words.

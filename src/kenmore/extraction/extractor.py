@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Status
-from kenmore.extraction.anchors import content_tokens, describe_anchors
-from kenmore.extraction.blend import chances_of
-from kenmore.extraction.cast import Cast, scenes_of, type_chances
-from kenmore.extraction.choice import choose
 from kenmore.extraction.dictionary import Dictionary
-from kenmore.extraction.examples import leaders
-from kenmore.extraction.fillers import present
-from kenmore.extraction.grouping import Grouper
+from kenmore.extraction.events.cast import Cast, scenes_of, type_chances
+from kenmore.extraction.events.choice import choose
+from kenmore.extraction.events.fillers import present
+from kenmore.extraction.events.grouping import Grouper
+from kenmore.extraction.events.things import Things, pool, traits_of
+from kenmore.extraction.learning.blend import chances_of
+from kenmore.extraction.learning.examples import leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Event
 from kenmore.extraction.skim import Skimmed, Skimmer
-from kenmore.extraction.spotter import Spotter
-from kenmore.extraction.things import Things, pool, traits_of
+from kenmore.extraction.spans.anchors import content_tokens, describe_anchors
+from kenmore.extraction.spans.spotter import Spotter
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
 

@@ -8,9 +8,9 @@ import numpy as np
 from kenmore.corpus import Document
 from kenmore.corpus.document import Answer, Mention
 from kenmore.extraction.alignment import Aligner
-from kenmore.extraction.anchors import can_anchor
-from kenmore.extraction.examples import distinct, leaders, spread
+from kenmore.extraction.learning.examples import distinct, leaders, spread
 from kenmore.extraction.reading import Reading
+from kenmore.extraction.spans.anchors import can_anchor
 from kenmore.kernel.compiler import Array
 
 # A place where an answer is mentioned. Events and things are numbered through all documents.

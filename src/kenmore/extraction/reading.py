@@ -14,7 +14,7 @@ from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, keys_of
 from kenmore.english.vectors import Vectors, vectors
-from kenmore.extraction.examples import joined, keyed
+from kenmore.extraction.learning.examples import joined, keyed
 from kenmore.extraction.results import Span
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.resolvers.coreference.entities import find_entities

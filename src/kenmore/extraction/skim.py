@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.blend import logit
-from kenmore.extraction.examples import Examples, Many, bags, examples
-from kenmore.extraction.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.key import Key
+from kenmore.extraction.learning.blend import logit
+from kenmore.extraction.learning.examples import Examples, Many, bags, examples
+from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words, magnitude
-from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import Array
 
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.

@@ -8,21 +8,21 @@ import numpy as np
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.errors import DataError
-from kenmore.extraction.blend import chances_of, fit_blend
-from kenmore.extraction.cast import Cast, scenes_of
-from kenmore.extraction.choice import choose
 from kenmore.extraction.dictionary import propose_patterns
-from kenmore.extraction.examples import distinct, joined, keyed, leaders
+from kenmore.extraction.events.cast import Cast, scenes_of
+from kenmore.extraction.events.choice import choose
+from kenmore.extraction.events.grouping import learn_grouping
+from kenmore.extraction.events.things import Things, pool, traits_of
 from kenmore.extraction.extractor import Extractor, Limits
-from kenmore.extraction.grouping import learn_grouping
 from kenmore.extraction.informed import best_chances
 from kenmore.extraction.key import Key, place_answers
+from kenmore.extraction.learning.blend import chances_of, fit_blend
+from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.report import Report
 from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
-from kenmore.extraction.spotter import learn_spotter
-from kenmore.extraction.things import Things, pool, traits_of
+from kenmore.extraction.spans.spotter import learn_spotter
 from kenmore.kernel.compiler import Array
 from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve

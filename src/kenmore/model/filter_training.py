@@ -11,7 +11,7 @@ from kenmore.corpus import Classes, Document
 from kenmore.english.content import unreadable
 from kenmore.errors import DataError
 from kenmore.extraction.informed import inform
-from kenmore.extraction.scorer import Scorer
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.model.filter import Filter
 from kenmore.model.summary import Summary

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.anchors import can_anchor, content_tokens, describe_anchors
-from kenmore.extraction.edges import edge_lesson, likely_spans
-from kenmore.extraction.examples import Examples
-from kenmore.extraction.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.key import Key
+from kenmore.extraction.learning.examples import Examples
+from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.scorer import Scorer
+from kenmore.extraction.spans.anchors import can_anchor, content_tokens, describe_anchors
+from kenmore.extraction.spans.edges import edge_lesson, likely_spans
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.examples import Examples
-from kenmore.extraction.scorer import Parameters, Rows, Scorer, add_up, look_up
+from kenmore.extraction.learning.examples import Examples
+from kenmore.extraction.learning.scorer import Parameters, Rows, Scorer, add_up, look_up
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import empty_table, intern, table_of
 

@@ -6,8 +6,8 @@ from operator import mul
 
 import numpy as np
 
-from kenmore.extraction.blend import fit_blend
-from kenmore.extraction.cast import Cast, Scene
+from kenmore.extraction.events.cast import Cast, Scene
+from kenmore.extraction.learning.blend import fit_blend
 from kenmore.kernel.compiler import Array
 
 RECENT = 8  # The events that a scene is compared with.

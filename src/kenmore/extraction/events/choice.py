@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.extraction.events.things import Things
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.things import Things
 from kenmore.kernel.compiler import NONE, Array
 
 _WORTHY = 0.25  # A fuller name needs this share of the chance of the mention that it replaces.

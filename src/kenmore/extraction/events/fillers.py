@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kenmore.extraction.cast import Cast
 from kenmore.extraction.dictionary import Dictionary, Sightings
+from kenmore.extraction.events.cast import Cast
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Filler
 from kenmore.kernel.compiler import NONE, Array

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from kenmore.extraction.examples import Examples, bags, distinct, examples, spread
-from kenmore.extraction.fitting import Lesson
 from kenmore.extraction.key import Key
+from kenmore.extraction.learning.examples import Examples, bags, distinct, examples, spread
+from kenmore.extraction.learning.fitting import Lesson
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.scorer import Scorer
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.policy import sigmoid
 

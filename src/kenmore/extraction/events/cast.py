@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.choice import Chosen
-from kenmore.extraction.examples import distinct, joined
+from kenmore.extraction.events.choice import Chosen
+from kenmore.extraction.events.things import Things
+from kenmore.extraction.learning.examples import distinct, joined
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
-from kenmore.extraction.spotter import Proposals
-from kenmore.extraction.things import Things
+from kenmore.extraction.spans.spotter import Proposals
 from kenmore.kernel.compiler import NONE, Array
 
 _UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.examples import Bags, Examples
+from kenmore.extraction.learning.examples import Bags, Examples
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import find, table_of
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kenmore.english.tags import Tag
-from kenmore.extraction.examples import (
+from kenmore.extraction.learning.examples import (
     Examples,
     Feature,
     Features,

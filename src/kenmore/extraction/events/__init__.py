@@ -1,0 +1,1 @@
+"""From spans to fillers, and from fillers to events."""

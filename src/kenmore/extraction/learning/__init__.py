@@ -1,0 +1,1 @@
+"""Linear models over hashed features. They know nothing of language."""

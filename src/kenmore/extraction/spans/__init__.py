@@ -1,0 +1,1 @@
+"""From words to the spans that may fill roles."""
