@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Status
 from kenmore.extraction.dictionary import Dictionary
-from kenmore.extraction.events.cast import Cast, scenes_of, type_chances
+from kenmore.extraction.events.cast import Cast, scenes_of
 from kenmore.extraction.events.choice import choose
 from kenmore.extraction.events.fillers import present
 from kenmore.extraction.events.grouping import Grouper
@@ -86,11 +86,11 @@ class Extractor:
 
     def _bare_events(self, reading: Reading, skimmed: Skimmed) -> list[list[Event]]:
         """What each document is said to report if it yields no filler."""
-        scores, owners = sigmoid(skimmed.documents[:, 0]), reading.batch.sentences["document"]
-        sentences = leaders(owners, skimmed.sentences[:, 0])
+        scores, owners = sigmoid(skimmed.documents), reading.batch.sentences["document"]
+        sentences = leaders(owners, skimmed.sentences)
         sentences = sentences[scores[owners[sentences]] >= self.limits.bare]
         documents = owners[sentences]
-        types = type_chances(reading, skimmed, sentences).argmax(axis=1)
+        types = skimmed.type_chances(sentences).argmax(axis=1)
         events: list[list[Event]] = [[] for _ in scores]
         for document, kind, span in zip(
             documents, types, reading.sentence_spans(sentences), strict=True

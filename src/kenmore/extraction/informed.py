@@ -23,7 +23,7 @@ class InformedVote(Vote):
     worths: Array  # For each class, what a sentence that surely holds an answer adds.
 
     def bonuses(self, batch: Batch) -> Array:
-        logits = self.skimmer.logits(describe_sentences(Words(batch)))[:, :1]
+        logits = self.skimmer.logits(describe_sentences(Words(batch)))
         best, bonuses = leaders(batch.sentences["document"], logits[:, 0]), super().bonuses(batch)
         bonuses[best] = sigmoid(logits[best]) * self.worths
         return bonuses
@@ -31,7 +31,7 @@ class InformedVote(Vote):
 
 def best_chances(batch: Batch, logits: Array) -> Array:
     """For each document, the chance that its best sentence holds an answer."""
-    return highest(batch.sentences["document"], sigmoid(logits[:, 0]), len(batch.origins) - 1)
+    return highest(batch.sentences["document"], sigmoid(logits), len(batch.origins) - 1)
 
 
 def inform(

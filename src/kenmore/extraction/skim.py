@@ -11,61 +11,77 @@ from kenmore.extraction.learning.examples import Examples, Many, bags, examples
 from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words, magnitude
+from kenmore.extraction.triggers import Triggers, learn_triggers
 from kenmore.kernel.compiler import Array
 
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
+_UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.
+_TRIGGERS = 2.0  # Their say in the type, where the document and a filler's anchor have 1 each.
 
 
 class Skimmed(NamedTuple):
-    """Logits. Column 0 is for any event; each further one is for a type, if there is one."""
+    """All are logits."""
 
-    sentences: Array
-    documents: Array
-    usual: Array  # The types' logits before any word is read.
+    sentences: Array  # Of holding an answer.
+    documents: Array  # Of reporting an event.
+    types: Array  # For each sentence, of each type of event.
+
+    def type_chances(self, sentences: Array, anchors: Array | None = None) -> Array:
+        """With what the fillers' anchors say, if there are any."""
+        logits = self.types[sentences]
+        logits = logits if anchors is None else logits + (anchors - logits) / (_TRIGGERS + 2)
+        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
 class Skimmer:
     sentences: Scorer
-    documents: Scorer
-    usual: Array
+    documents: Scorer  # Column 0 is for any event; each further one is for a type, if there is one.
+    triggers: Triggers
+    usual: Array  # The types' logits before any word is read.
 
     def skim(self, words: Words) -> Skimmed:
-        return Skimmed(
-            self.sentences.logits(describe_sentences(words)),
-            self.documents.logits(_describe_documents(words)),
-            self.usual,
+        described = describe_sentences(words), _describe_documents(words)
+        return self.weigh(words, *described)
+
+    def weigh(self, words: Words, sentences: Examples, documents: Examples) -> Skimmed:
+        whole = self.documents.logits(documents)
+        types = (
+            _TRIGGERS * self.triggers.logits(words) + whole[words.batch.sentences["document"], 1:]
         )
+        types = (types - _UNDUE * (_TRIGGERS + 2) * self.usual) / (_TRIGGERS + 1)
+        return Skimmed(self.sentences.logits(sentences)[:, 0], whole[:, 0], types)
 
 
 def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimmed]:
-    """The skimmer, and what it makes of each document that it did not see."""
-    owners, places = words.batch.sentences["document"], key.places
-    types, eventful = np.zeros((len(owners), len(key.types))), key.eventful
+    """The skimmer, and what is made of each document by one that has not seen it."""
+    owners, places, eventful = words.batch.sentences["document"], key.places, key.eventful
+    types = np.zeros((len(owners), len(key.types)))
     np.add.at(types, (words.sentence[places["anchor"]], places["type"]), key.shares)
-    answered = types.sum(axis=1) >= 0.5
-    weights = np.where(answered | ~eventful[owners], 1, _UNANSWERED)
-    shares = types / np.maximum(types.sum(axis=1, keepdims=True), 1e-9)
-    lessons = (
-        _lesson(describe_sentences(words), answered, weights, shares, owners),
-        _lesson(_describe_documents(words), eventful, 1, key.reported, np.arange(len(eventful))),
-    )
-    scorers, held_out = [], [np.empty(lesson.targets.shape, np.float32) for lesson in lessons]
-    for lesson, logits in zip(lessons, held_out, strict=True):
-        whole, by_fold = cross_fit(lesson, folds, False, BRISK)
-        scorers.append(whole)
-        for fold, scorer in enumerate(by_fold):
-            held = folds[lesson.documents] == fold
-            logits[held] = scorer.logits(lesson.examples.only(held))
+    answered = types.sum(axis=1, keepdims=True) >= 0.5
+    types /= np.maximum(types.sum(axis=1, keepdims=True), 1)
+    described = describe_sentences(words), _describe_documents(words)
+    weights = np.where(answered | ~eventful[owners, None], 1, _UNANSWERED)
+    sentences = cross_fit(Lesson(described[0], answered, weights, owners), folds, False, BRISK)
+    targets = np.column_stack([eventful, key.reported])
+    weights = np.column_stack([np.ones(len(folds)), *[eventful] * len(key.types)])
+    lesson = Lesson(described[1], targets, weights, np.arange(len(folds)))
+    documents = cross_fit(lesson, folds, False, BRISK)
     usual = logit(key.reported[eventful].mean(axis=0))
-    return Skimmer(scorers[0], scorers[1], usual), Skimmed(held_out[0], held_out[1], usual)
 
-
-def _lesson(
-    described: Examples, eventful: Array, weights: Array | int, types: Array, documents: Array
-) -> Lesson:
-    asked = np.column_stack([weights * np.ones(len(eventful)), *[eventful] * types.shape[1]])
-    return Lesson(described, np.column_stack([eventful, types]), asked, documents)
+    held_out = Skimmed(np.empty(len(owners)), np.empty(len(folds)), np.empty(types.shape))
+    for fold, (sentence, document) in enumerate(
+        zip(sentences.by_fold, documents.by_fold, strict=True)
+    ):
+        own = folds[owners] == fold
+        triggers = learn_triggers(words, types * ~own[:, None])
+        skimmed = Skimmer(sentence, document, triggers, usual).weigh(words, *described)
+        for whole, part, held in zip(held_out, skimmed, (own, folds == fold, own), strict=True):
+            whole[held] = part[held]
+    return Skimmer(
+        sentences.scorer, documents.scorer, learn_triggers(words, types), usual
+    ), held_out
 
 
 def describe_sentences(words: Words) -> Examples:

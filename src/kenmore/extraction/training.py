@@ -86,7 +86,7 @@ def learn_extractor(
         truths[filler].add(int(places["event"][place]))
     scenes = scenes_of(reading, cast, skimmed)
     empty = np.setdiff1d(np.arange(len(documents)), list(scenes))
-    bare = _bare_limit(sigmoid(skimmed.documents[:, 0]), key.eventful, empty)
+    bare = _bare_limit(sigmoid(skimmed.documents), key.eventful, empty)
     extractor = Extractor(
         domain,
         key.roles,

@@ -14,8 +14,6 @@ from kenmore.extraction.skim import Skimmed
 from kenmore.extraction.spans.spotter import Proposals
 from kenmore.kernel.compiler import NONE, Array
 
-_UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.
-
 
 class Cast(NamedTuple):
     """A row for each filler, in the order of the text; then one for each of their mentions."""
@@ -67,7 +65,7 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
     ):
         present.setdefault(sentence, set()).add(filler)
     clauses = phrases.climb(reading.phrase[anchors], ~phrases.stands_alone).tolist()
-    types = type_chances(reading, skimmed, sentences, cast.best.types) * cast.scores[:, None]
+    types = skimmed.type_chances(sentences, cast.best.types) * cast.scores[:, None]
     columns = reading.document[anchors].tolist(), sentences.tolist(), clauses, types.tolist()
     rows, result = enumerate(zip(*columns, strict=True)), {}
     for document, fillers in groupby(rows, lambda row: row[1][0]):
@@ -78,12 +76,3 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
                 scenes[sentence, clause].absorb(scene)
         result[document] = list(scenes.values())
     return result
-
-
-def type_chances(reading: Reading, skimmed: Skimmed, sentences: Array, *more: Array) -> Array:
-    """What sentences, their documents and any `more` logits make of the type, together."""
-    documents = reading.batch.sentences["document"][sentences]
-    logits = np.mean([skimmed.sentences[sentences, 1:], skimmed.documents[documents, 1:], *more], 0)
-    logits -= _UNDUE * skimmed.usual
-    chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
