@@ -107,8 +107,8 @@ def _unpack(kind: Any, value: Any, file: zipfile.ZipFile) -> Any:
         )
     if fields := _fields(kind):
         hints = get_type_hints(kind)
-        return kind(*(_unpack(hints[field], value[field], file) for field in fields))
+        return kind(**{f: _unpack(hints[f], value[f], file) for f in fields if f in value})
     build = get_origin(kind) or kind
-    if build is list and _fields(item := get_args(kind)[0]):
-        return [item(*row) for row in value]
+    if build in (list, tuple) and _fields(item := get_args(kind)[0]):
+        return build(item(*row) for row in value)
     return build(value) if build in (bool, int, float, str, list, tuple) else value

@@ -7,6 +7,7 @@ import numpy as np
 
 from kenmore.cases import CaseBase
 from kenmore.cases.solver import Method
+from kenmore.circus.analysis import Analysis
 from kenmore.circus.phrases import Place, Relation
 from kenmore.english.lexicon import lexicon
 from kenmore.english.tags import Tag
@@ -29,6 +30,9 @@ _WEIGHTS |= {
 
 
 class Apposition(Task):
+    title = "Lists and other names"
+    question = "Is “{}” another thing, or another name for the same one?"
+
     def arises(self, scene: Scene) -> Array:
         """At the head of a bare noun phrase that follows a comma and shares another's slot."""
         phrases = scene.phrases
@@ -49,6 +53,10 @@ class Apposition(Task):
             scene.phrases["head"][partner],
             _RELATIONS[solution],
         )
+
+    def taken(self, scene: Scene, token: int, analysis: Analysis) -> str | None:
+        relation = analysis.phrases["relation"][scene.phrase_of(token)]
+        return next((name for name in _RELATIONS if _RELATIONS[name] == relation), None)
 
     def context(self, scene: Scene, tokens: Array) -> Context:
         own = scene.phrase_of(tokens)

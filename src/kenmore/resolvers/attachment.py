@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kenmore.cases import CaseBase, Votes
+from kenmore.circus.analysis import Analysis
 from kenmore.circus.domains.definitions import Part
 from kenmore.circus.domains.dictionary import Dictionary, entry_of
 from kenmore.circus.phrases import Place, Relation
@@ -44,6 +45,8 @@ class _Choice(NamedTuple):
 
 
 class Attachment(Task):
+    title = "Prepositional phrases"
+
     def arises(self, scene: Scene) -> Array:
         """At the head of a prepositional phrase that directly follows a noun phrase of a verb."""
         phrases, kinds = scene.phrases, scene.phrases["kind"]
@@ -64,6 +67,15 @@ class Attachment(Task):
 
     def adapt(self, scene: Scene, token: int, solution: Any) -> Any:
         return solution
+
+    def prompt(self, scene: Scene, token: int) -> str:
+        first, stop = scene.phrases[["first", "stop"]][int(scene.phrase_of(token))].tolist()
+        span = slice(scene.batch.tokens["start"][first], scene.batch.tokens["end"][stop - 1])
+        return f"What does “{' '.join(scene.text[span].split())}” go with?"
+
+    def taken(self, scene: Scene, token: int, analysis: Analysis) -> str | None:
+        verb, noun, own = (int(phrases[0]) for phrases in _choice(scene, np.array([token])))
+        return {verb: VERB, noun: NOUN}.get(int(analysis.phrases["governor"][own]))
 
     def index(self, scene: Scene, tokens: Array) -> Array:
         return np.asarray(scene.phrases["preposition_key"][scene.phrase_of(tokens)])

@@ -1,7 +1,7 @@
 """The case bases that ship, learned from the treebanks."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
 
 import numpy as np
@@ -21,6 +21,7 @@ TASKS: dict[str, Callable[[], Task]] = {
     "apposition": Apposition,
     "whirlpool": Whirlpool,
 }
+_NAMES = {task: name for name, task in TASKS.items()}
 
 
 def bundled_resolver(name: str) -> Resolver:
@@ -43,13 +44,30 @@ def _quadruples() -> dict[str, list[list[str]]]:
     return dict(grouped)
 
 
-@cache
-def _shared(name: str, index: int) -> Resolver:
-    """One that can answer at an index. A domain needs the cases of only a few prepositions."""
+def bundled_cases(task: Task, index: int) -> Resolver:
+    """A fresh copy of those that ship for a task at an index, which may be none."""
+    name = _NAMES.get(type(task))
+    return _cases_at(name, index) if name else Resolver(task)
+
+
+def bundled_opinions(task: Task, scene: Scene, tokens: Array) -> dict[int, Hashable]:
+    """What the cases that ship would choose, whether or not the network is in doubt."""
+    guesses: dict[int, Hashable] = {}
+    if name := _NAMES.get(type(task)):
+        for index, places in groups(task.index(scene, tokens)):
+            guesses |= _shared(name, index).guesses(scene, tokens[places])
+    return guesses
+
+
+def _cases_at(name: str, index: int) -> Resolver:
+    """A domain needs the cases of only a few prepositions."""
     if name != "attachment":
         return bundled_resolver(name)
     rows = [rows for word, rows in _quadruples().items() if key_of(word) == index]
     return resolver_of(rows[0]) if rows else Resolver(Attachment())
+
+
+_shared = cache(_cases_at)
 
 
 class Bundled:

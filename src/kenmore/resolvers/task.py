@@ -10,6 +10,7 @@ import numpy as np
 from kenmore.cases import CaseBase, Neighbour, Neighbours, Votes
 from kenmore.cases.features import Cases, Feature
 from kenmore.cases.solver import Method
+from kenmore.circus.analysis import Analysis
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
 from kenmore.resolvers.scene import Scene
@@ -17,7 +18,7 @@ from kenmore.resolvers.scene import Scene
 # The bundled case bases are asked where the network's second choice had at least these odds. From
 # there up they were right more often than it was, on development data.
 DOUBT = 0.2
-_MOST_COPIES = 50  # Of a taught case. It is more than any bundled task has neighbours.
+MOST_COPIES = 50  # Of a taught case. It is more than any bundled task has neighbours.
 
 
 class Solved(NamedTuple):
@@ -37,6 +38,9 @@ class Task(ABC):
     """The first three methods define an ambiguity. The others have defaults."""
 
     credits = Feature()
+    title = ""
+    question = "Which fits “{}” here?"
+    least_similarity = 0.0  # At which a taught answer carries over to another sentence.
 
     @abstractmethod
     def arises(self, scene: Scene) -> Array:
@@ -71,6 +75,30 @@ class Task(ABC):
         """Which of the choices are worth a bundled case base's time."""
         return np.ones(len(tokens), bool)
 
+    def prompt(self, scene: Scene, token: int) -> str:
+        start, end = scene.batch.tokens[["start", "end"]][token].tolist()
+        return self.question.format(scene.text[start:end])
+
+    def named(self, scene: Scene, token: int) -> dict[str, Any]:
+        """Each solution by a name that can be stored, and keeps its meaning in another parse."""
+        return {str(solution): solution for solution in self.options(scene, token)}
+
+    def taken(self, scene: Scene, token: int, analysis: Analysis) -> Hashable:
+        """The solution that a finished analysis shows, or None if it shows none."""
+        return None
+
+    def doubts(self, scene: Scene, tokens: Array) -> Array:
+        """How unsure the network was of each choice, from 0 to 1."""
+        return np.asarray(scene.phrases["doubt"][scene.phrase_of(tokens)])
+
+    def token_at(self, scene: Scene, start: int) -> int:
+        """The token of the question at an offset."""
+        tokens = self.arises(scene)
+        starts = scene.batch.tokens["start"][tokens].tolist()
+        if start not in starts:
+            raise DataError(f"No question starts at offset {start}. Choose from {starts}.")
+        return int(tokens[starts.index(start)])
+
 
 class Question(NamedTuple):
     """A choice in a text. `guess` is None until there are cases to go by."""
@@ -90,8 +118,8 @@ class Resolver:
     def questions(self, text: str) -> list[Question]:
         scene = Scene.of([text])
         tokens, guesses = self.task.arises(scene), {}
-        for some, base, (solutions, found, votes, deciding) in self._solve(scene, tokens):
-            answers = base.answers(found, votes)
+        for some, index, (solutions, found, votes, deciding) in self.solve(scene, tokens):
+            answers = self.bases[index].answers(found, votes)
             for token, solution, query in zip(
                 some.tolist(), solutions.tolist(), deciding, strict=True
             ):
@@ -105,14 +133,10 @@ class Resolver:
     def teach(self, text: str, start: int, solution: Hashable) -> None:
         """Answer the question at an offset of a text. The case is stored until it wins there."""
         scene = Scene.of([text])
-        tokens = self.task.arises(scene)
-        starts = scene.batch.tokens["start"][tokens].tolist()
-        if start not in starts:
-            raise DataError(f"No question starts at offset {start}. Choose from {starts}.")
-        token = int(tokens[starts.index(start)])
+        token = self.task.token_at(scene, start)
         if solution not in (options := self.task.options(scene, token)):
             raise DataError(f"{solution!r} is not an option there. Choose from {list(options)}.")
-        for _ in range(_MOST_COPIES):
+        for _ in range(MOST_COPIES):
             self.learn(scene, np.array([token]), [solution])
             if self.guesses(scene, np.array([token])).get(token) == solution:
                 break
@@ -126,7 +150,7 @@ class Resolver:
         """The solution at each token that has one."""
         return {
             token: adapted
-            for some, _, solved in self._solve(scene, tokens)
+            for some, _, solved in self.solve(scene, tokens)
             for token, solution in zip(some.tolist(), solved.solutions.tolist(), strict=True)
             if (adapted := self.task.adapt(scene, token, solution)) is not None
         }
@@ -151,10 +175,11 @@ class Resolver:
             parts.setdefault(int(index), {})[name] = array
         return cls(task, {index: CaseBase.from_arrays(part) for index, part in parts.items()})
 
-    def _solve(self, scene: Scene, tokens: Array) -> Iterator[tuple[Array, CaseBase, Solved]]:
+    def solve(self, scene: Scene, tokens: Array) -> Iterator[tuple[Array, int, Solved]]:
+        """For each index that has cases: its tokens, the index, and their solutions."""
         for index, places in groups(self.task.index(scene, tokens)):
             if base := self.bases.get(index):
-                yield tokens[places], base, self.task.solve(base, scene, tokens[places])
+                yield tokens[places], index, self.task.solve(base, scene, tokens[places])
 
 
 def sharpened(found: Neighbours) -> Neighbours:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from kenmore.circus.domains.cases import read_cases
 from kenmore.circus.domains.definitions import Definitions, read_definitions
@@ -27,6 +27,15 @@ DomainName: TypeAlias = str | os.PathLike[str] | None
 BUNDLED = Path(__file__).parents[2] / "data" / "domains"
 
 
+class Taught(NamedTuple):
+    """A person's answer to a task's question about the word at an offset of a text."""
+
+    task: str
+    text: str
+    start: int
+    option: str
+
+
 @dataclass(frozen=True, repr=False)
 class Domain:
     """It is its TOML source, so that a model can hold it whole. An empty one leaves WordNet."""
@@ -34,6 +43,7 @@ class Domain:
     source: str = ""
     name: str = ""
     cases: str = ""  # The text of its token file.
+    answers: tuple[Taught, ...] = ()
 
     @cached_property
     def taught(self) -> Words:

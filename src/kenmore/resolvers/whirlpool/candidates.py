@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kenmore.cases import CaseBase
+from kenmore.circus.analysis import Analysis
 from kenmore.circus.phrases import Place
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
@@ -50,6 +51,18 @@ class Whirlpool(RelativePronoun):
 
     def adapt(self, scene: Scene, token: int, solution: Any) -> Any:
         return solution
+
+    def named(self, scene: Scene, token: int) -> dict[str, int]:
+        """By the head's distance in words, since a taught tag can change the count of phrases."""
+        _, distances, phrases = _candidates(scene, np.array([token]))
+        pairs = zip(distances.tolist(), scene.phrases["head"][phrases].tolist(), strict=True)
+        return {str(head - token) if distance else "none": distance for distance, head in pairs}
+
+    def taken(self, scene: Scene, token: int, analysis: Analysis) -> int | None:
+        own = int(scene.phrase_of(token))
+        antecedent = int(analysis.phrases["antecedent"][own])
+        distance = 0 if antecedent == NONE else own - antecedent
+        return distance if distance in self.options(scene, token) else None
 
     def learn(self, base: CaseBase, scene: Scene, tokens: Array, solutions: list[int]) -> None:
         question, distance, _ = _candidates(scene, tokens)

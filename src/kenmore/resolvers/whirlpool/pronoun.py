@@ -17,6 +17,9 @@ _FEATURES = ("person", "group", "location", "artifact", "time")
 
 
 class RelativePronoun(Task):
+    title = "Relative pronouns"
+    question = "What does “{}” refer to?"
+
     @abstractmethod
     def antecedent(self, scene: Scene, token: int, solution: Any) -> int:
         """The first phrase of the antecedent, or NONE. Its conjuncts come with it."""
@@ -34,11 +37,14 @@ class RelativePronoun(Task):
             answers["antecedent"][heads[own]] = heads[own if phrase == NONE else phrase]
 
     def matters(self, scene: Scene, tokens: Array) -> Array:
-        """Where the network was unsure how to attach the clause that follows."""
+        return self.doubts(scene, tokens) >= DOUBT
+
+    def doubts(self, scene: Scene, tokens: Array) -> Array:
+        """How unsure the network was of where to attach the clause that follows."""
         clauses = np.append(np.flatnonzero(scene.phrases["relation"] == Relation.RELATIVE), NONE)
         following = scene.phrases[clauses[clauses[:-1].searchsorted(scene.phrase_of(tokens))]]
         own = scene.sentences[following["head"]] == scene.sentences[tokens]
-        return np.asarray(own & (following["doubt"] >= DOUBT))
+        return np.asarray(own * following["doubt"])
 
 
 def feature_of(meanings: Any) -> Any:
