@@ -65,7 +65,7 @@ def test_the_output_reads_back_as_answers(results, tmp_path, name):
     assert (document.text.split(), document.labels) == (TEXT.split(), None)
     assert [
         (type, {role: [" ".join(thing[0].text.split()) for thing in roles[role]] for role in roles})
-        for type, roles, _ in document.answers
+        for type, roles, *_ in document.answers
     ] == [
         (
             "deal",
@@ -88,7 +88,7 @@ def test_a_corrected_table_is_read_as_excel_saves_it(results, tmp_path):
         table.writeheader()
         table.writerows([first, none, second])
     document, empty = read(tmp_path / "fixed.csv", labelled=True)
-    assert [(type, [*roles]) for type, roles, _ in document.answers] == [
+    assert [(type, [*roles]) for type, roles, *_ in document.answers] == [
         ("deal", ROLES),
         ("deal", ["buyer"]),
     ]

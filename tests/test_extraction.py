@@ -6,6 +6,7 @@ import pytest
 
 import kenmore
 from kenmore.extraction.informed import InformedVote
+from kenmore.extraction.scoring import Counts
 
 
 def cast(event):
@@ -86,7 +87,7 @@ def test_a_pattern_s_record_counts_its_right_and_wrong_matches():
         for n, name in enumerate(names)
     ]
     rows += [{"text": f"{name} opened a shop.", "events": []} for name in names]
-    (pattern,) = kenmore.train(rows).patterns("firm")
+    (pattern,) = [entry for entry in kenmore.train(rows).patterns("firm") if entry.node]
     assert (pattern.pattern, pattern.relevant, pattern.total) == ("<subject> was fined", 6, 8)
     assert pattern.node["slots"] == {"firm": "subject"}
     assert [(e.label, e.text) for e in pattern.examples[:1]] == [("Acme", rows[0]["text"])]
@@ -182,7 +183,85 @@ def test_a_precision_moves_doubtful_fillers_to_review(extractor, example_file, r
     assert sorted(found(strict, "review") + found(strict, "roles")) == sorted(
         found(extractor, "roles")
     )
-    assert strict.report.fillers.precision >= 0.88 > extractor.report.fillers.precision
+
+
+def test_the_precision_holds_on_new_documents(rows):
+    def precision(**options):
+        models = (kenmore.train(rows[:n] + rows[n + 50 :], **options) for n in (0, 50, 100))
+        scores = [kenmore.evaluate(m, rows[50 * n :][:50]).extraction for n, m in enumerate(models)]
+        return Counts.total(each.fillers for each in scores).precision
+
+    assert precision(precision=0.88) >= 0.88 > precision()
+
+
+@pytest.fixture(scope="module")
+def recalls():
+    makers = ["Acme Toys", "Borealis", "Cobalt Foods", "Dunmore Corp", "Elgin", "Fenwick Tools"]
+    pairs = itertools.product(makers, ["lamps", "cots", "kettles", "drills"], ["fire", "choking"])
+    told = [
+        (
+            f"{maker} recalled {product} because of {hazard}.",
+            {"maker": maker, "product": product, "hazard": hazard},
+        )
+        for maker, product, hazard in pairs
+    ]
+    rows = [{"text": text, "events": [{"roles": roles}]} for text, roles in told]
+    for (first, one), (second, other) in zip(told, told[11:], strict=False):
+        rows.append({"text": f"{first} {second}", "events": [{"roles": one}, {"roles": other}]})
+    return kenmore.train(rows)
+
+
+def test_like_names_stay_apart_and_a_shared_filler_is_found_in_each_event(recalls):
+    text = " ".join(
+        f"{maker} recalled {product} because of fire."
+        for maker, product in [("Virginia Foods", "lamps"), ("West Virginia Foods", "taps")]
+    )
+    events = recalls.extract(text).events
+    assert [cast(event)["maker"] for event in events] == [
+        ["Virginia Foods"],
+        ["West Virginia Foods"],
+    ]
+    assert [e.roles["hazard"][0].start for e in events] == [text.index("fire"), text.rindex("fire")]
+
+
+def test_a_denial_is_no_part_of_an_asserted_event(recalls):
+    text = "Zeta Corp recalled lamps because of fire. Zeta Corp did not recall kettles."
+    found = [(event.status, cast(event)["product"][-1]) for event in recalls.extract(text).events]
+    assert found == [("asserted", "lamps"), ("negated", "kettles")]
+
+
+def test_a_filler_lists_only_its_nearest_mentions(recalls):
+    events = recalls.extract("Zeta Corp recalled lamps because of fire. " * 200).events
+    assert max(len(filler.mentions) for e in events for _, filler, _ in e.fillers()) == 20
+
+
+def test_a_corrected_table_can_strike_out_an_event():
+    row = {"text": "Acme was fined.", "type": "fine", "status": "", "score": "", "firm": "Acme"}
+    row |= {"sentence": "", "patterns": "", "precedent": ""}
+    assert [d.answers for d in kenmore.read([row | {"type": "none"}], labelled=True)] == [()]
+
+
+@pytest.mark.parametrize(("review", "firms"), [("firm: {} (0.41)", 2), ("", 1)])
+def test_fillers_left_for_review_are_not_learned_as_wrong(review, firms):
+    names = "Acme Borealis Cobalt Dunmore Elgin Fenwick".split()
+    rows = [
+        {"text": f"{a} was fined. {b} was fined.", "firm": a, "for review": review.format(b)}
+        for a, b in itertools.permutations(names, 2)
+    ]
+    events = (
+        kenmore.train(rows, role=["firm"]).extract("Garnet was fined. Halden was fined.").events
+    )
+    assert sum(len(event.roles["firm"]) for event in events) == firms
+
+
+def test_a_role_that_a_sheet_has_no_column_for_is_not_measured(recalls):
+    rows = [
+        {"text": f"{m} recalled cots because of fire.", "maker": m, "event type": "recall"}
+        for m in ("Garnet", "Halden")
+    ]
+    result = kenmore.evaluate(recalls, rows)
+    assert (result.extraction.fillers.f1, result.extraction.templates.f1) == (1, 1)
+    assert 'Not measured, for want of a column: "product" and "hazard".' in result.notes
 
 
 def test_a_precision_that_cannot_be_vouched_for_reports_no_filler(example_file, new_texts):

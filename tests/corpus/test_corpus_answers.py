@@ -23,7 +23,7 @@ def answers(data, **options):
         document.answers
         and [
             (type, {role: [thing[0].text for thing in things] for role, things in roles.items()})
-            for type, roles, _ in document.answers
+            for type, roles, *_ in document.answers
         ]
         for document in read(data, labelled=True, **options)
     ]
@@ -200,4 +200,4 @@ def test_labels_alone_annotate_nothing():
 def test_types_and_roles_take_their_commonest_spelling():
     events = [{"type": "deal", "buyer": "Acme"}] * 2 + [{"type": "Deal ", "Buyer": "Acme"}]
     (document,) = annotated(list(read([{"text": TEXT, "events": events}], labelled=True)), None)
-    assert {(type, *roles) for type, roles, _ in document.answers} == {("deal", "buyer")}
+    assert {(type, *roles) for type, roles, *_ in document.answers} == {("deal", "buyer")}

@@ -96,13 +96,15 @@ def train(
 ) -> None:
     """Learn a filter from labels, and an extractor from answers."""
     from kenmore.corpus import check_output
+    from kenmore.corpus.writing import format_of
     from kenmore.model.inputs import check_model_name
 
     fixed = dict(map(_threshold, threshold or ()))
     columns: dict[str, Any] = {"label": label or (), "role": role or ()}
     corpus = files.read(data, output, text, id, encoding, domain=domain, labelled=True, **columns)
-    if unaligned:
+    if unaligned and unaligned != "-":
         check_output(unaligned, [*corpus.paths, output])
+        format_of(unaligned)
     check_model_name(output, "model", "news.kenmore")
     with working("Training") as advance:
         model = kenmore.train(

@@ -20,6 +20,7 @@ _PLACEHOLDERS = {"", "n a", "na", "nan", "nil", "none", "null", "tbc", "tbd", "u
 _PLACEHOLDERS |= {f"not {word}" for word in "applicable given known mentioned stated".split()}
 _EVENTS = re.compile(r"\s*(?:\[\s*[{\]]|\{)")
 _LIST = re.compile(r"""\s*\[\s*(?:["'{[].*)?\]\s*""", re.DOTALL)
+_SEMICOLON = re.compile(r"(?<!&amp)(?<!&lt)(?<!&gt)(?<!&quot)(?<!&#39);")
 _SHAPE = 'Write events as [{"type": "sale", "roles": {"buyer": ["Acme"]}}].'
 
 Thing = tuple[Mention, ...]
@@ -98,7 +99,7 @@ def _answer(event: Mapping[str, Any], text: str, place: str) -> Answer:
 
 def _split(cell: str, text: str) -> list[str]:
     """A line break parts two things, unless it was copied from the text with the words round it."""
-    parts = [part.strip() for part in cell.split(";")]
+    parts = [part.strip() for part in _SEMICOLON.split(cell)]
     return [
         line
         for part in parts

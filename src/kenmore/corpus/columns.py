@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     columns: Columns
     event_type: str | None = None
     events: str | None = None
-    passed_over: tuple[str, ...] = ()  # Columns that quote the text, but seem not to be answers.
+    passed_over: tuple[str, ...] = ()  # Columns that might have been answers, but seem not to be.
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,10 @@ class Sample:
             known = _called({simplified(role) for role in usual}, free)
             found = [name for name in free if name in known or name in likely]
             columns = replace(columns, roles=tuple(found))
-            layout = Layout(columns, passed_over=tuple(n for n in quoting if n not in found))
+            kind = roles.find_type(self.rows, columns, self.header)
+            others = [n for n in free if n not in (*labels, kind) and self._values(n)]
+            unused = (name for name in (others if found else quoting) if name not in found)
+            layout = Layout(columns, passed_over=tuple(unused))
         return layout._replace(event_type=roles.find_type(self.rows, columns, self.header))
 
     def _without_false_title(self, layout: Layout) -> Layout:
@@ -107,7 +110,12 @@ class Sample:
         if len(found) == 1 and not self._unique(found[0]):
             # One of two columns that quote the text may be labels too, but one of three is not.
             (name,) = found
-            is_role = name in answers and (len(answers) > 2 or not self._holds_classes(name))
+            sparse = len(self._values(name)) < max(
+                len(self._values(other)) for other in [name, *answers]
+            )
+            is_role = name in answers and (
+                len(answers) > 2 or sparse or not self._holds_classes(name)
+            )
             is_about = not hinted and roles.is_about(name) and len(answers) != 1
             if not is_role and not is_about:
                 return found
@@ -118,7 +126,10 @@ class Sample:
         if len(found) == 1:
             if [*columns.roles] == found:
                 return Layout(replace(columns, labels=tuple(found), roles=()))
-            return layout._replace(columns=replace(columns, labels=tuple(found)))
+            unused = tuple(name for name in layout.passed_over if name not in found)
+            return layout._replace(
+                columns=replace(columns, labels=tuple(found)), passed_over=unused
+            )
         if not found and (layout.events or columns.roles):
             return layout
         pass_label = f"Pass --label with one of {listed(self.header)}"

@@ -53,6 +53,7 @@ class Answer(NamedTuple):
     type: str
     roles: Mapping[str, Sequence[Sequence[Mention]]]
     template: Slots | None = None  # The whole answer key, if it came from one.
+    doubts: tuple[str, ...] = ()  # Fillers left for review, which are neither right nor wrong.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Tables with a row for each event, whose rows are gathered into documents."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,8 +9,10 @@ from kenmore.corpus.answers import NO_EVENT, UNTYPED, answer_of
 from kenmore.corpus.columns import Layout
 from kenmore.corpus.document import Answer, Document
 from kenmore.corpus.labels import NO, meaning
-from kenmore.corpus.names import role_in, simplified
+from kenmore.corpus.names import FOR_REVIEW, role_in, simplified
 from kenmore.corpus.values import is_blank
+
+_DOUBT = re.compile(r": (.+) \(\d[.,]\d+\)")  # "buyer: Acme (0.41)"
 
 
 def gathered(rows: Iterable[Document], layout: Layout) -> list[Document]:
@@ -34,21 +37,23 @@ def gathered(rows: Iterable[Document], layout: Layout) -> list[Document]:
 
 
 def _with_answers(rows: list[Document], layout: Layout) -> Iterable[Document]:
-    """An event whose type was left blank has the table's commonest."""
+    """A blank type is the table's commonest, and the type "none" strikes the event out."""
     events = [_event(row, layout) for row in rows]
     types = Counter(event.type for event in events if event.roles and _is_typed(event))
     usual = max(types, key=types.__getitem__, default=UNTYPED)
     for row, event in zip(rows, events, strict=True):
-        if event.roles:
+        if simplified(str(row.fields.get(layout.event_type or "") or "")) in NO_EVENT:
+            yield replace(row, answers=())
+        elif event.roles:
             yield replace(row, answers=(event if _is_typed(event) else event._replace(type=usual),))
         else:
-            says_none = simplified(str(row.fields.get(layout.event_type or "") or "")) in NO_EVENT
-            yield replace(row, answers=()) if says_none else row
+            yield row
 
 
 def _event(row: Document, layout: Layout) -> Answer:
     cells = {role_in(column): row.fields.get(column) for column in layout.columns.roles}
-    return answer_of(row.fields.get(layout.event_type or ""), cells, row.text, row.place)
+    answer = answer_of(row.fields.get(layout.event_type or ""), cells, row.text, row.place)
+    return answer._replace(doubts=(*_DOUBT.findall(str(row.fields.get(FOR_REVIEW) or "")),))
 
 
 def _is_typed(event: Answer) -> bool:

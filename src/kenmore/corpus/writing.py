@@ -48,14 +48,7 @@ def write(
         sys.stdout.buffer.flush()
         return
 
-    name = Path(path).name.lower()
-    zipped = name.endswith(".gz")
-    suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix not in (".jsonl", ".csv", ".tsv", ".xlsx") or name.endswith(".xlsx.gz"):
-        raise OutputError(
-            f"{path}: the extension names no format that Kenmore writes. "
-            "Use .jsonl, .csv or .tsv (each may end in .gz), or .xlsx."
-        )
+    suffix, zipped = format_of(path)
     rows = (
         (_own_columns(document), _flat(row))
         for document, result in results
@@ -72,6 +65,19 @@ def write(
         else:
             with _aligned(rows, draft.parent) as (header, body), _open(draft, zipped) as stream:
                 _write_delimited(stream, "," if suffix == ".csv" else "\t", header, body)
+
+
+def format_of(path: str | os.PathLike[str]) -> tuple[str, bool]:
+    """The extension of a format that `write` knows, and whether it is to be compressed."""
+    name = Path(path).name.lower()
+    zipped = name.endswith(".gz")
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix not in (".jsonl", ".csv", ".tsv", ".xlsx") or name.endswith(".xlsx.gz"):
+        raise OutputError(
+            f"{path}: the extension names no format that Kenmore writes. "
+            "Use .jsonl, .csv or .tsv (each may end in .gz), or .xlsx."
+        )
+    return suffix, zipped
 
 
 def _json_line(document: Document, record: Record) -> bytes:

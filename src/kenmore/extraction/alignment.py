@@ -17,7 +17,7 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_][\u0300-\u036f]*)+|[&%]")
 _INSIDE_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\d)[.,]\d|(?<=\d[.,])\d|[\u0300-\u036f]")
 _SPACE = re.compile(r"\s+")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
-_NEXT_NAME = re.compile(r"[ \t]*\r?\n?[A-Z][a-z]")
+_NEXT_NAME = re.compile(r"(?: of)?[ \t]*\r?\n?[A-Z][a-z]")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _ARTICLES = {"the", "an"}  # "A" may be a letter, as in "vitamin A".
 _LEGAL = set("ab ag bv co corp cos gmbh inc llc lp ltd nv plc sa".split())
@@ -203,6 +203,8 @@ def _is_typo(typed: _Word, word: _Word, supported: bool) -> bool:
     if word.key in _MINOR:
         return supported or (word.key in _LEGAL and len(a) > 3)
     swapped = sorted(a) == sorted(b)
+    if len(a) == len(b) == 4 and not swapped and a[:3] == b[:3]:
+        return False  # Iraq is not Iran.
     least = 4 if supported or swapped else 5
     if a[0] != b[0] and not (supported or swapped):
         least = 7  # Few people mistype the first letter, and Gambia is not Zambia.

@@ -1,15 +1,14 @@
 """A trained extractor: from texts to events."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Status
 from kenmore.extraction.dictionary import Dictionary
-from kenmore.extraction.events.cast import Cast, scenes_of
+from kenmore.extraction.events.cast import Cast, Scene, scenes_of
 from kenmore.extraction.events.choice import choose
-from kenmore.extraction.events.fillers import present
+from kenmore.extraction.events.fillers import Presenter
 from kenmore.extraction.events.grouping import Grouper
 from kenmore.extraction.events.things import Things, pool, traits_of
 from kenmore.extraction.learning.blend import chances_of
@@ -56,33 +55,22 @@ class Extractor:
         traits = traits_of(reading, things, skimmed, len(self.roles))
         scores = chances_of(traits, things.best.roles, self.judge)
         cast = Cast.of(reading, things, choose(reading, things, scores, self.limits.likely))
-        fillers, testimonies = present(reading, cast, self.dictionary)
-        grouper, weights = Grouper(cast), self.grouping.tolist()
-        homes = reading.sentence[cast.best.anchors]
-        sentences = dict(zip(homes.tolist(), reading.sentence_spans(homes), strict=True))
-        events = self._bare_events(reading, skimmed)
+        shown, grouper = Presenter(reading, cast, self.dictionary), Grouper(cast)
+        events, weights = self._bare_events(reading, skimmed), self.grouping.tolist()
         for document, scenes in scenes_of(reading, cast, skimmed).items():
-            events[document] = []
-            for scene in grouper.events(scenes, weights):
-                shares, said = Counter[int](), Counter[int]()
-                for filler, sentence in zip(scene.own, scene.sentences, strict=True):
-                    shares[sentence] += fillers[filler].score  # type: ignore[assignment]
-                    said[testimonies[filler][0]] += testimonies[filler][1]  # type: ignore[assignment]
-                event = Event(
-                    self.types[scene.types.index(max(scene.types))],
-                    _STATUSES[max(said, key=said.__getitem__)],
-                    max(fillers[filler].score for filler in scene.own),
-                    {},
-                    [sentences[sentence] for sentence, _ in shares.most_common()],
-                    {},
-                )
-                for filler in sorted(grouper.fillers(scene), key=grouper.roles.__getitem__):
-                    band = (
-                        event.roles if fillers[filler].score >= self.limits.sure else event.review
-                    )
-                    band.setdefault(self.roles[grouper.roles[filler]], []).append(fillers[filler])
-                events[document].append(event)
+            found = grouper.events(scenes, weights)
+            events[document] = [self._event(scene, grouper, shown) for scene in found]
         return events
+
+    def _event(self, scene: Scene, grouper: Grouper, shown: Presenter) -> Event:
+        kind, evidence = self.types[scene.types.index(max(scene.types))], shown.evidence(scene.own)
+        score = max(grouper.scores[filler] for filler in scene.own)
+        event = Event(kind, _STATUSES[shown.status(scene.own)], score, {}, evidence, {})
+        for number in sorted(grouper.fillers(scene), key=grouper.roles.__getitem__):
+            filler = shown.filler(number, evidence)
+            band = event.roles if filler.score >= self.limits.sure else event.review
+            band.setdefault(self.roles[grouper.roles[number]], []).append(filler)
+        return event
 
     def _bare_events(self, reading: Reading, skimmed: Skimmed) -> list[list[Event]]:
         """What each document is said to report if it yields no filler."""

@@ -31,6 +31,7 @@ class Key(NamedTuple):
     roles: list[str]
     types: list[str]
     places: Array
+    doubts: Array  # The anchors of fillers that were left for review.
     reported: Array  # For each document, whether it has an event of each type.
     answers: list[list[Answer]]  # By document, in the text's own spelling where they were found.
     unaligned: list[Unaligned]
@@ -51,7 +52,7 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
     roles = [*dict.fromkeys(r for _, answer in answers for r in answer.roles if answer.roles[r])]
     types = [*dict.fromkeys(answer.type for _, answer in answers)]
     reported = np.zeros((len(documents), len(types)), bool)
-    found, unaligned, thing, aligner = [], [], 0, Aligner("")
+    found, doubts, unaligned, thing, aligner = [], [], [], 0, Aligner("")
     respelled: list[list[Answer]] = [[] for _ in documents]
     for event, (number, answer) in enumerate(answers):
         document, kind = documents[number], types.index(answer.type)
@@ -59,6 +60,8 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
         reported[number, kind] = True
         spelled: dict[str, list[list[Mention]]] = {role: [] for role in answer.roles}
         respelled[number].append(Answer(answer.type, spelled))
+        unsure = (span for text in answer.doubts for span in aligner.find(Mention(text)))
+        doubts += [(number, event, kind, 0, 0, *span, 0) for span in unsure]
         for role, things in answer.roles.items():
             for mentions in things:
                 spans = sorted({span for mention in mentions for span in aligner.find(mention)})
@@ -69,13 +72,20 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
                     place = document.place or f"document {document.id}"
                     unaligned.append(Unaligned(place, role, mentions[0].text))
                 thing += 1
+    places = _among_tokens(reading, found)
+    doubted = np.setdiff1d(_among_tokens(reading, doubts)["anchor"], places["anchor"])
+    return Key(roles, types, places, doubted, reported, respelled, list(dict.fromkeys(unaligned)))
+
+
+def _among_tokens(reading: Reading, found: Sequence[tuple[int, ...]]) -> Array:
+    """From places by their offsets to places by their tokens."""
     places, tokens = np.array(found, PLACE), reading.batch.tokens
     origins = reading.batch.origins[places["document"]]
     places["first"] = tokens["end"].searchsorted(places["first"] + origins, "right")
     places["stop"] = tokens["start"].searchsorted(places["stop"] + origins)
     places = places[places["first"] < places["stop"]]
     places["anchor"] = _anchors(reading, places["first"], places["stop"])
-    return Key(roles, types, places, reported, respelled, list(dict.fromkeys(unaligned)))
+    return np.asarray(places)
 
 
 def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:

@@ -14,7 +14,7 @@ class Report:
     events: int
     answers: int
     unaligned: list[Unaligned]
-    fillers: Counts  # Both are out of fold.
+    fillers: Counts  # Both from the scorers' held-out results, on which the judge was fitted.
     templates: Counts
     precision: float | None  # As asked for.
     supported: float  # The highest precision of fillers that the answers can vouch for.
@@ -44,7 +44,7 @@ class Report:
             )
         asked = f" (asked for {self.precision:.1%})" if self.precision else ""
         yield f"Extraction expected on new documents, by cross-validation{asked}:"
-        for name, counts in (("Fillers:", self.fillers), ("Whole events:", self.templates)):
+        for name, counts in (("Fillers:", self.fillers), ("Templates:", self.templates)):
             yield (
                 f"  {name:<23}precision {counts.precision:.1%}, recall {counts.recall:.1%}, "
                 f"F1 {counts.f1:.3f}"

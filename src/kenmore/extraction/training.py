@@ -68,7 +68,8 @@ def learn_extractor(
     rights = np.zeros(len(traits))
     rights[found[leaders(places["thing"], things.chances[found])]] = 1
     prior = np.tile(np.eye(traits.shape[1])[0], (len(key.roles), 1))
-    judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, np.ones(len(rights)))
+    settled = 1.0 - np.isin(things.best.anchors, key.doubts)
+    judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, settled)
     scores = chances_of(traits, roles, judge)
     ranked, scores = choice = choose(reading, things, scores, _LEAST)
     hits = _hits(ranked, found, places, len(traits))

@@ -9,6 +9,7 @@ import numpy as np
 from kenmore.corpus import Corpus, Document, Label
 from kenmore.corpus.answers import UNTYPED, in_one_spelling
 from kenmore.corpus.classes import NO_LABELS
+from kenmore.corpus.names import role_in, simplified
 from kenmore.corpus.values import listed
 from kenmore.errors import DataError
 from kenmore.extraction.results import Event
@@ -172,10 +173,24 @@ def _with_filter(evaluation: Evaluation, model: Model, documents: list[Document]
 def _with_extractor(evaluation: Evaluation, model: Model, documents: list[Document]) -> Evaluation:
     documents = in_one_spelling(documents, model.roles)
     typed = any(answer.type != UNTYPED for d in documents for answer in d.answers or ())
+    typed &= model.require_extractor().types != [UNTYPED]
+    columns = {
+        simplified(role_in(name)) for d in documents if d.columns for name in d.columns.roles
+    }
+    absent = [role for role in model.roles if columns and simplified(role) not in columns]
+    if absent:
+        evaluation.notes.append(f"Not measured, for want of a column: {listed(absent)}.")
     results = []
     for document, (_, events) in model.stream_events(documents):
-        compared = events if typed else [event._replace(type=UNTYPED) for event in events]
-        results.append(Miss(document, events, compare(document.answers or (), compared)))
+        answers = [a if typed else a._replace(type=UNTYPED) for a in document.answers or ()]
+        compared = [
+            event._replace(
+                type=event.type if typed else UNTYPED,
+                roles={role: found for role, found in event.roles.items() if role not in absent},
+            )
+            for event in events
+        ]
+        results.append(Miss(document, events, compare(answers, compared)))
     if loose := sum(unmatchable(d.answers or (), d.text) for d in documents):
         evaluation.notes.append(
             f"Answers that are not written as in their texts, and so count as missed: {loose:,}."

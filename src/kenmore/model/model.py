@@ -151,6 +151,7 @@ class Model:
                 f"{entry.relevant} of {entry.total} are {entry.label}: {entry.examples[0].text}",
             )
             for entry in self.patterns(label, top)
+            if entry.node
         ]
         domain = self.filter.method.domain if self.filter else self.require_extractor().domain
         with atomic(path) as draft:

@@ -11,17 +11,21 @@ from kenmore.model.results import Pattern
 
 
 def role_patterns(extractor: Extractor, roles: list[int], top: int | None) -> list[Pattern]:
-    """AutoSlog's own patterns for some roles, if the scorer counts them in favour."""
+    """Those of some roles that the scorer counts in favour. Plain words have no concept node."""
     dictionary = extractor.dictionary
     syntactic = np.array([recipe is not None for recipe in dictionary.recipes])
-    rows = np.flatnonzero(syntactic & np.isin(dictionary.roles, roles) & (dictionary.weights > 0))
+    mostly_right = (2 * dictionary.rights > dictionary.totals) & (dictionary.rights > 1)
+    wanted = np.isin(dictionary.roles, roles) & (dictionary.weights > 0)
+    rows = np.flatnonzero(wanted & (syntactic | mostly_right))
     order, scores = rank(dictionary.rights[rows], dictionary.totals[rows], 0)
     concept = extractor.types[0] if len(extractor.types) == 1 else "event"
     patterns = []
     for row, score in zip(rows[order][:top].tolist(), scores.tolist(), strict=False):
         wording, right, total, precedents = dictionary.record(row)
         role = extractor.roles[dictionary.roles[row]]
-        node = node_of(Recipe(*dictionary.recipes[row]), wording, concept, Domain())
-        node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
+        node = {}
+        if recipe := dictionary.recipes[row]:
+            node = node_of(Recipe(*recipe), wording, concept, Domain())
+            node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
         patterns.append(Pattern(wording, role, right, total, score, list(precedents), node))
     return patterns

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.circus.phrases import Status
 from kenmore.extraction.events.choice import Chosen
 from kenmore.extraction.events.things import Things
 from kenmore.extraction.learning.examples import distinct, joined
@@ -48,10 +49,12 @@ class Scene:
     own: list[int]  # The fillers whose likeliest mention is here.
     present: set[int]  # Those with any mention in these sentences.
     types: list[float]  # The chance of each, times the sum of its own fillers' scores.
+    denial: float  # The scores of those in negated clauses, less those of the others.
 
     def absorb(self, other: "Scene") -> None:
         self.sentences += other.sentences
         self.own += other.own
+        self.denial += other.denial
         self.present |= other.present
         self.types = [a + b for a, b in zip(self.types, other.types, strict=True)]
 
@@ -66,12 +69,22 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
         present.setdefault(sentence, set()).add(filler)
     clauses = phrases.climb(reading.phrase[anchors], ~phrases.stands_alone).tolist()
     types = skimmed.type_chances(sentences, cast.best.types) * cast.scores[:, None]
-    columns = reading.document[anchors].tolist(), sentences.tolist(), clauses, types.tolist()
+    negated = (
+        phrases.status[phrases.climb(reading.phrase[anchors], ~phrases.is_verb)] == Status.NEGATED
+    )
+    denials = np.where(negated, cast.scores, -cast.scores).tolist()
+    columns = (
+        reading.document[anchors].tolist(),
+        sentences.tolist(),
+        clauses,
+        types.tolist(),
+        denials,
+    )
     rows, result = enumerate(zip(*columns, strict=True)), {}
     for document, fillers in groupby(rows, lambda row: row[1][0]):
         scenes: dict[tuple[int, int], Scene] = {}
-        for filler, (_, sentence, clause, chances) in fillers:
-            scene = Scene([sentence], [filler], {*present[sentence]}, chances)
+        for filler, (_, sentence, clause, chances, denial) in fillers:
+            scene = Scene([sentence], [filler], {*present[sentence]}, chances, denial)
             if scenes.setdefault((sentence, clause), scene) is not scene:
                 scenes[sentence, clause].absorb(scene)
         result[document] = list(scenes.values())

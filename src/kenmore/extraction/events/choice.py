@@ -31,11 +31,16 @@ class _Rival(NamedTuple):
     name: tuple[int, ...]  # Its words, if it is a name.
 
     def shortens(self, other: "_Rival") -> bool:
+        """Whether it is a later use of the other's first words."""
         size = len(self.name)
-        return 0 < size < len(other.name) and self.name in (other.name[:size], other.name[-size:])
+        return (
+            0 < size < len(other.name)
+            and self.name == other.name[:size]
+            and other.first < self.first
+        )
 
     def says_less_than(self, other: "_Rival") -> bool:
-        return self.shortens(other) or bool(other.name and not self.name)
+        return {*self.name} < {*other.name}
 
 
 def choose(reading: Reading, things: Things, scores: Array, least: float) -> Chosen:

@@ -1,34 +1,74 @@
 """The cast as a person sees it: each filler with its mentions, its pattern and its precedents."""
 
+from bisect import bisect
+from collections.abc import Iterable
+from itertools import pairwise
+
 import numpy as np
 
 from kenmore.extraction.dictionary import Dictionary, Sightings
 from kenmore.extraction.events.cast import Cast
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.results import Filler
+from kenmore.extraction.results import Filler, Span
 from kenmore.kernel.compiler import NONE, Array
 
-# What a filler says of its event's status, and with what weight.
-Testimony = tuple[int, float]
+MOST_MENTIONS = 20
 _SMALL_SAY = 0.05
 
+Testimony = tuple[int, float]  # What a filler says of its event, and with what weight.
 
-def present(
-    reading: Reading, cast: Cast, dictionary: Dictionary
-) -> tuple[list[Filler], list[Testimony]]:
-    best = cast.best
-    rows, seen = dictionary.leads(reading, cast.owners, cast.tokens, best.roles)
-    spans = reading.spans(best.firsts, best.stops)
-    mentions = reading.spans(*_mention_bounds(reading, cast))
-    openings = cast.owners.searchsorted(np.arange(len(rows) + 1)).tolist()
-    columns = spans, cast.scores.tolist(), rows.tolist(), reading.spans(seen.firsts, seen.stops)
-    fillers = []
-    for number, (span, score, row, match) in enumerate(zip(*columns, strict=True)):
-        pattern, *record = dictionary.record(row)
-        named = tuple(mentions[openings[number] : openings[number + 1]])
-        fillers.append(Filler._make((*span, score, pattern, match, *record, named)))
 
-    return fillers, _testimonies(reading, cast, seen, dictionary.weights[rows])
+class Presenter:
+    def __init__(self, reading: Reading, cast: Cast, dictionary: Dictionary) -> None:
+        best, scores = cast.best, cast.scores.tolist()
+        rows, seen = dictionary.leads(reading, cast.owners, cast.tokens, best.roles)
+        spans, matches = (
+            reading.spans(best.firsts, best.stops),
+            reading.spans(seen.firsts, seen.stops),
+        )
+        mentions = reading.spans(*_mention_bounds(reading, cast))
+        bounds = pairwise(cast.owners.searchsorted(np.arange(len(rows) + 1)).tolist())
+        records = map(dictionary.record, rows.tolist())
+        self._fillers = [
+            Filler._make((*span, score, pattern, match, *record, tuple(mentions[first:stop])))
+            for span, score, (pattern, *record), match, (first, stop) in zip(
+                spans, scores, records, matches, bounds, strict=True
+            )
+        ]
+        homes, _, places, _ = np.unique_all(reading.sentence[best.anchors])
+        self._sentences = reading.sentence_spans(homes)
+        self._homes = list(zip(places.tolist(), scores, strict=True))
+        self._statuses = _testimonies(reading, cast, seen, dictionary.weights[rows])
+
+    def evidence(self, fillers: list[int]) -> list[Span]:
+        return [self._sentences[home] for home in _by_weight(self._homes[f] for f in fillers)]
+
+    def status(self, fillers: list[int]) -> int:
+        return _by_weight(self._statuses[filler] for filler in fillers)[0]
+
+    def filler(self, number: int, evidence: list[Span]) -> Filler:
+        """As one event has it: at the same words in its own sentences, if they recur there."""
+        filler = self._fillers[number]
+        if len(filler.mentions) == 1:
+            return filler
+        middle = bisect(filler.mentions, (evidence[0].start,))
+        first = max(min(middle - MOST_MENTIONS // 2, len(filler.mentions) - MOST_MENTIONS), 0)
+        near = filler.mentions[first : first + MOST_MENTIONS]
+        own = Span(*filler[:3])
+        inside = (
+            span
+            for span in (own, *near)
+            if span.text == own.text and any(s.start <= span.start < s.end for s in evidence)
+        )
+        start, end, _ = next(inside, own)
+        return filler._replace(start=start, end=end, mentions=near)
+
+
+def _by_weight(testimonies: Iterable[Testimony]) -> list[int]:
+    totals: dict[int, float] = {}
+    for value, weight in testimonies:
+        totals[value] = totals.get(value, 0.0) + weight
+    return sorted(totals, key=totals.__getitem__, reverse=True)
 
 
 def _testimonies(reading: Reading, cast: Cast, seen: Sightings, weights: Array) -> list[Testimony]:
