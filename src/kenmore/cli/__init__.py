@@ -4,11 +4,12 @@ import io
 import signal
 import sys
 
-from kenmore.cli import cases, tagger
+from kenmore.cli import cases, serve, tagger
 from kenmore.cli.commands import app
 from kenmore.cli.terminal import complain
 from kenmore.errors import KenmoreError
 
+app.command()(serve.serve)
 app.add_typer(tagger.app, name="tagger")
 app.add_typer(cases.app, name="cases")
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from kenmore.autoslog.export import domain_file
+from kenmore.circus.domains.domain import Domain
+from kenmore.circus.views import Parse
 from kenmore.corpus import Classes, Columns, Document, Label, atomic
 from kenmore.corpus.labels import meaning
 from kenmore.english.batch import batched
@@ -18,6 +20,7 @@ from kenmore.kernel.compiler import Array
 from kenmore.model import storage
 from kenmore.model.filter import Filter
 from kenmore.model.inputs import unlabelled
+from kenmore.model.parsing import Date, stream_parses
 from kenmore.model.results import Pattern, Prediction
 from kenmore.model.role_patterns import role_patterns
 from kenmore.model.summary import Account
@@ -51,6 +54,10 @@ class Model:
     @property
     def classes(self) -> Classes:
         return self.require_filter().classes
+
+    @property
+    def domain(self) -> Domain:
+        return self.filter.method.domain if self.filter else self.require_extractor().domain
 
     @property
     def roles(self) -> list[str]:
@@ -124,6 +131,19 @@ class Model:
             for document, events in zip(documents, found, strict=True):
                 yield document, Extraction(document.id, events)
 
+    @overload
+    def parse(self, data: str, *, date: Date = ...) -> Parse: ...
+    @overload
+    def parse(self, data: Any, *, date: Date = ...) -> list[Parse]: ...
+    def parse(self, data: Any, *, date: Date = None) -> Parse | list[Parse]:
+        """As `kenmore.parse`, with the model's domain and the answers that it was taught."""
+        parses = [parse for _, parse in self.stream_parses(data, date=date)]
+        return parses[0] if isinstance(data, str) else parses
+
+    def stream_parses(self, data: Any, *, date: Date = None) -> Iterator[tuple[Document, Parse]]:
+        """Each document with its parse, a batch at a time."""
+        return stream_parses(unlabelled(data, self.columns), self.domain, date)
+
     def patterns(self, label: Label | None = None, top: int | None = None) -> list[Pattern]:
         """The learned dictionary, best first: for one label or role, or else for all labels.
 
@@ -153,9 +173,8 @@ class Model:
             for entry in self.patterns(label, top)
             if entry.node
         ]
-        domain = self.filter.method.domain if self.filter else self.require_extractor().domain
         with atomic(path) as draft:
-            draft.write_text(domain_file(domain, entries), "utf-8", "replace")
+            draft.write_text(domain_file(self.domain, entries), "utf-8", "replace")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all."""

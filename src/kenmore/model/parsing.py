@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, overload
 
-from kenmore.circus.domains.domain import DomainName, load_domain
+from kenmore.circus.domains.domain import Domain, DomainName, load_domain
 from kenmore.circus.rows import Columns, Rows
 from kenmore.circus.views import Parse
 from kenmore.corpus import Document
@@ -40,10 +40,10 @@ def parse(
 
 
 def stream_parses(
-    data: Any, domain: DomainName, date: Date, resolvers: Sequence[Resolving] = ()
+    data: Any, domain: Domain | DomainName, date: Date, resolvers: Sequence[Resolving] = ()
 ) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, a batch at a time."""
-    loaded, fixed = load_domain(domain), read_date(date)
+    loaded, fixed = domain if isinstance(domain, Domain) else load_domain(domain), read_date(date)
     for documents, texts in batched((document, document.text) for document in unlabelled(data)):
         batch = read_batch(texts)
         text = join(texts) if resolvers else ""  # A user's task may go by the spelling.

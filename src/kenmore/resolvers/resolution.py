@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from kenmore.circus.phrases import ANSWER
 from kenmore.english.batch import Batch, join, read_batch
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.bundled import Bundled
-from kenmore.resolvers.maytag.tasks import PartOfSpeech
 from kenmore.resolvers.pupil import Pupil
 from kenmore.resolvers.scene import Scene
 from kenmore.resolvers.task import Task
 from kenmore.resolvers.taught import TASKS
+from kenmore.resolvers.word_tasks import PartOfSpeech
 
 _BUNDLED = Bundled()
 
@@ -74,12 +74,12 @@ def resolvers_of(
     before: str | None = None,
 ) -> dict[str, Resolving]:
     """In their turns, up to a task's. Tags come first, since the others go by the phrases."""
-    resolvers: dict[str, Resolving] = {}
+    resolvers: dict[str, Any] = {}
     for name, task in tasks.items():
         if name == before:
             break
         if own := tuple(answer for answer in answers if answer.task == name):
-            resolvers[name] = _pupil(task, own, domain, tuple(resolvers.values()))
+            resolvers[name] = _pupil(task, own, domain, *resolvers.values())
         if isinstance(task, PartOfSpeech):
             resolvers |= _untaught(domain)
     return resolvers
@@ -94,9 +94,7 @@ def _untaught(domain: Domain) -> dict[str, Resolving]:
 
 
 @lru_cache(maxsize=24)
-def _pupil(
-    task: Task, answers: tuple[Taught, ...], domain: Domain, earlier: tuple[Resolving, ...]
-) -> Pupil:
+def _pupil(task: Task, answers: tuple[Taught, ...], domain: Domain, *earlier: Resolving) -> Pupil:
     texts = [answer.text for answer in answers]
     return Pupil(task, settle(read_batch(texts), domain, earlier, text=join(texts))[0], answers)
 

@@ -8,8 +8,8 @@ from kenmore.circus.domains.domain import Domain, Taught
 from kenmore.english.batch import read_batch
 from kenmore.errors import DataError
 from kenmore.resolvers import bundled
-from kenmore.resolvers.maytag.tasks import Concept, PartOfSpeech, WordClass
 from kenmore.resolvers.task import Task
+from kenmore.resolvers.word_tasks import Concept, PartOfSpeech, WordClass
 
 # In the order in which they are settled.
 TASKS: dict[str, Task] = {

@@ -9,8 +9,11 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
+from fastapi.telemetry import TelemetryConfig
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
@@ -118,6 +121,12 @@ class Guard:
                 body.append({"type": "http.request", "body": b"", "more_body": False})
                 return None
         return refusal(413, f"The request is over the limit of {self.limit:,} bytes. Send less.")
+
+
+def private_app(**options: Any) -> FastAPI:
+    """An app with no page that loads from a CDN, and no telemetry whatever the environment."""
+    silent = TelemetryConfig(auto_configure=False, tracing=False, metrics=False, logs=False)
+    return FastAPI(docs_url=None, redoc_url=None, telemetry=silent, **options)
 
 
 def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:

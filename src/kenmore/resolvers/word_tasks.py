@@ -99,7 +99,7 @@ class WordClass(WordTask):
 
     def apply(self, scene: Scene, token: int, solution: str, answers: Array) -> None:
         """To confirm that a mayor is a person leaves the narrower class."""
-        domain, meaning = scene.domain, scene.phrases["meaning"][scene.phrase_of(token)]
+        domain, meaning = scene.domain, int(scene.phrases["meaning"][scene.phrase_of(token)])
         if solution in domain.definitions.classes:
             meaning = domain.class_names.index(solution, len(names("classes")))
         elif solution not in domain.lineages[meaning]:
