@@ -1,0 +1,1 @@
+"""A teaching project: its store, its loop and its audits."""

@@ -1,0 +1,112 @@
+"""Prove a frozen model's precision, from checks of its accepted documents in a random order.
+
+The bound is a confidence sequence: it holds at every check at once, so the user may stop whenever
+they like. See "The teaching loop" in docs/how-it-works.md.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kenmore.kernel.compiler import Array
+
+BUDGET = 0.05  # The chance that any bound of any of a project's audits is ever wrong.
+MOST_CHECKS = 400  # An audit that seems to need more is not worth going on with.
+_FIRST_SHARE = 0.6  # Of the budget.
+_AIM = 0.3  # The share of the allowed errors that a new audit's threshold expects to make.
+
+# Each bet is that errors are only this share as common as a doubter claims.
+_BETS = np.array([0.0, 0.2, 0.4, 0.6, 0.8])
+_STAKES = np.array([0.15, 0.3, 0.35, 0.15, 0.05])
+
+
+class Standing(NamedTuple):
+    """Where an audit stands."""
+
+    checked: int
+    right: int
+    bound: float  # Precision is at least this.
+    remaining: int  # Checks to go at the present rate of errors, at worst all that are left.
+    verdict: Literal["proved", "open", "hopeless"]
+
+
+def risk_of(earlier: int) -> float:
+    """An audit's part of the budget, after so many earlier ones, finished or abandoned."""
+    if not earlier:
+        return BUDGET * _FIRST_SHARE
+    return BUDGET * (1 - _FIRST_SHARE) / (earlier * (earlier + 1))
+
+
+def choose_threshold(scores: Array, precision: float) -> float | None:
+    """The score to accept from, given those of the unlabelled documents. None if none is ready.
+
+    This is a guess that claims nothing: a poor one costs checks, and never a false proof.
+    """
+    ranked = np.sort(scores[scores >= 0.5])[::-1]
+    errors = np.cumsum(1 - ranked) / np.arange(1, len(ranked) + 1)
+    safe = ranked[errors <= _AIM * (1 - precision)]
+    return float(safe[-1]) if len(safe) else None
+
+
+def checking_order(accepted: Array, seed: int) -> Array:
+    """The order in which to check the accepted documents. Fix it when the audit starts."""
+    return np.random.default_rng(seed).permutation(accepted)
+
+
+def standing(
+    checks: Sequence[bool] | Array, accepted: int, precision: float, risk: float
+) -> Standing:
+    """`checks` say whether each was right, in order. One that was skipped counts as wrong."""
+    wrong = ~np.asarray(checks, bool)
+    checked, errors = len(wrong), int(wrong.sum())
+    bound = precision_bound(checks, accepted, risk)
+    if bound >= precision:
+        return Standing(checked, checked - errors, bound, 0, "proved")
+
+    def remaining(rate: float) -> int:
+        return _remaining(wrong, rate, accepted, _too_many(accepted, precision), risk)
+
+    rate = (errors + 0.5) / (checked + 0.5 / (_AIM * (1 - precision)))
+    hoped = max(rate - np.sqrt(rate * (1 - rate) / (checked + 1)), 0)
+    lost = errors >= _too_many(accepted, precision)
+    hopeless = lost or (errors > 1 and remaining(hoped) > MOST_CHECKS)
+    verdict: Literal["open", "hopeless"] = "hopeless" if hopeless else "open"
+    return Standing(checked, checked - errors, bound, remaining(rate), verdict)
+
+
+def precision_bound(checks: Sequence[bool] | Array, accepted: int, risk: float) -> float:
+    """The precision that `accepted` documents have at least, by checks of some of them."""
+    wrong = ~np.asarray(checks, bool)
+    if not len(wrong):
+        return 0.0
+    possible = range(accepted - int((~wrong).sum()) + 1)
+    refuted = bisect_left(possible, True, key=lambda n: _wealth(wrong, accepted, n)[-1] >= 1 / risk)
+    return (accepted - (refuted - 1)) / accepted
+
+
+def _too_many(accepted: int, precision: float) -> int:
+    """The fewest errors that fall short of the precision."""
+    return bisect_left(range(accepted), True, key=lambda n: (accepted - n) / accepted < precision)
+
+
+def _wealth(wrong: Array, accepted: int, claimed: int) -> Array:
+    """After each check, the winnings from 1 staked against there being `claimed` errors or more.
+
+    If there are, each bet is at best fair, so the winnings ever reach 1 / risk with chance `risk`
+    at most (Ville's inequality).
+    """
+    left = accepted - np.arange(len(wrong))
+    chances = np.clip((claimed - (wrong.cumsum() - wrong)) / left, 0, 1 - 1e-12)[:, None]
+    payoffs = np.where(wrong[:, None], _BETS, (1 - _BETS * chances) / (1 - chances))
+    logs = np.log(np.maximum(payoffs, 1e-300)).cumsum(axis=0)
+    return np.asarray(np.exp(np.minimum(logs, 100)) @ _STAKES)
+
+
+def _remaining(wrong: Array, rate: float, accepted: int, claimed: int, risk: float) -> int:
+    """The checks until `claimed` errors are refuted, if further errors come evenly at a rate."""
+    left = accepted - len(wrong)
+    coming = np.diff(np.round(rate * np.arange(min(left, 10 * MOST_CHECKS) + 1))) > 0
+    won = _wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
+    return int(won.argmax()) + 1 if won.any() else left

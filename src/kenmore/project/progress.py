@@ -1,0 +1,73 @@
+"""How far teaching has come, and when to stop."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kenmore.kernel.compiler import Array
+from kenmore.triage.curves import Share
+
+
+class Asked(NamedTuple):
+    """The loop's answered questions, in order. Imported labels and audit checks are not here."""
+
+    scores: Array  # Each document's when it was asked, so before it was learned. NaN for none.
+    answers: Array  # True for yes.
+    drawn: Array  # As `Questions.drawn` said.
+
+
+class Point(NamedTuple):
+    """How often the suggestion was right, over the questions that lead up to this point."""
+
+    answers: int
+    found: int  # The answers so far that were yes.
+    drawn: Share  # On random documents, which is an honest measure.
+    picked: Share  # On the others, which were chosen for being hard.
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float  # With `high`, a 90% interval.
+    high: float
+
+
+class Advice(NamedTuple):
+    stop: bool
+    text: str
+
+
+def learning_curve(asked: Asked, step: int = 20) -> list[Point]:
+    """A point for each `step` answers."""
+    right, scored = (asked.scores >= 0.5) == asked.answers, ~np.isnan(asked.scores)
+    points = []
+    for stop in range(step, len(right) + 1, step):
+        recent = scored & (np.arange(len(right)) < stop) & (np.arange(len(right)) >= stop // 2)
+        shares = (Share.of(right[recent & side]) for side in (asked.drawn, ~asked.drawn))
+        points.append(Point(stop, int(asked.answers[:stop].sum()), *shares))
+    return points
+
+
+def missed_positives(scores: Array, asked: Asked) -> Estimate | None:
+    """Of the unlabelled documents, which have these scores, the positives that score under 0.5.
+
+    None while there are too few answers to tell.
+    """
+    value = float(scores[scores < 0.5].sum())
+    return Estimate(value, value / 3, value * 3) if len(asked.answers) >= 40 else None
+
+
+def turnover(before: Array, after: Array) -> float:
+    """Of the documents that either of two models' scores call positive, those where they differ."""
+    old, new = before >= 0.5, after >= 0.5
+    return float((old != new).sum() / max((old | new).sum(), 1))
+
+
+def advise(labels: Array, history: Sequence[tuple[int, Array]]) -> Advice:
+    """`labels` are as for `next_questions`. `history` has, oldest first, the number of labels that
+    each model learned from and its scores of the pool. It needs only the last 100 labels' models.
+    """
+    earlier = [scores for count, scores in history if count <= history[-1][0] - 50]
+    if earlier and turnover(earlier[-1], history[-1][1][: len(earlier[-1])]) < 0.1:
+        return Advice(True, "The model has settled. This is a good time for an audit.")
+    return Advice(False, "Keep labelling: the model is still changing.")
