@@ -38,6 +38,9 @@ class Matched(NamedTuple):
     analysis: Analysis
     matches: Array
 
+    def without(self, dropped: Array) -> "Matched":
+        return self._replace(matches=self.matches[~dropped]) if dropped.any() else self
+
     def spans(self, matches: Array) -> tuple[Array, Array]:
         """Where each match starts and ends: it runs from its trigger to its filler."""
         fillers = np.where(matches["filler"] == NONE, matches["trigger"], matches["filler"])

@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     event_type: str | None = None
     events: str | None = None
     passed_over: tuple[str, ...] = ()  # Columns that quote the text, but seem not to be answers.
+    how_chosen: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Sample:
     def header(self) -> list[str]:
         return list(dict.fromkeys(name for row in self.rows for name in row))
 
+    @property
+    def how_chosen(self) -> str | None:
+        return next(iter(_called({names.HOW_CHOSEN}, self.header)), None)
+
     def choose(self, asked: Columns, labelled: bool, usual: Columns | None = None) -> Layout:
         """The columns asked for, or else the `usual` ones if they are here, or the evident ones."""
         usual, header = usual or Columns(()), self.header
@@ -50,7 +55,7 @@ class Sample:
             answers = self._named(asked.roles, "--role") or roles.as_written(header)
 
         taken = (*text, *labels, id, *answers, names.EVENTS, *roles.beside_written(header))
-        free = [name for name in header if name not in taken]
+        free = [name for name in header if name not in (*taken, self.how_chosen)]
         id, fixed_text = id or self._find_id(free), bool(text)
         text = text or self._find_text([name for name in free if name != id])
         layout = Layout(Columns(tuple(text), tuple(labels), id, tuple(answers)))

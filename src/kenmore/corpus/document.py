@@ -71,6 +71,8 @@ class Document:
     """Which fields gave the text, labels and id. None if the input was not a table."""
     answers: tuple[Answer, ...] | None = None
     """None if the document is unannotated; empty if it is known to report no event."""
+    picked: bool = False
+    """Whether it was chosen for labelling, and so teaches a model but cannot measure one."""
 
 
 def _quoted(text: str) -> str:

@@ -69,4 +69,5 @@ def _joined(document: Document, row: Document) -> Document:
     if row.answers is not None:
         answers = (*(answers or ()), *(new for new in row.answers if new not in (answers or ())))
     place = f"{document.place} and {row.place.rpartition(', ')[2]}"
-    return replace(document, labels=labels, answers=answers, place=place)
+    picked = document.picked or row.picked
+    return replace(document, labels=labels, answers=answers, place=place, picked=picked)

@@ -15,6 +15,9 @@ MAYBE_BODY = {"article", "story", "narrative", "description", "summary", "messag
 MAYBE_BODY |= {"document", "report", "review", "comment", "body text", "article text"}
 MAYBE_LABEL = {"category", "categories", "classes", "topic", "topics", "tag", "tags", "target"}
 
+# The workbench writes PICKED in this column, beside each label that it asked for.
+HOW_CHOSEN, PICKED = "how chosen", "picked"
+
 EVENTS = "events"
 EVENT_TYPE = {"event type", "type of event", "incident type"}
 MAYBE_EVENT_TYPE = {"type", "event", "kind"}

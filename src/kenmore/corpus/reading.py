@@ -123,8 +123,9 @@ class _Reader:
             raise DataError(
                 f"{table.name} has no documents: it is empty, or only a header. Add some rows."
             )
-        layout = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
-        self.corpus.add_table(table, layout)
+        sample = Sample(table.name, rows)
+        layout = sample.choose(self.asked, self.labelled, self.usual)
+        self.corpus.add_table(table, layout._replace(how_chosen=sample.how_chosen))
         self._tell(table.name, describe(layout))
         if not self.asked.roles and (advice := advise(layout)):
             self.corpus.note(advice)

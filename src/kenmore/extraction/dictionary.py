@@ -12,7 +12,7 @@ from kenmore.autoslog.wording import describe_patterns, plainly
 from kenmore.extraction.key import Key
 from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.learning.scorer import Scorer
-from kenmore.extraction.reading import Reading
+from kenmore.extraction.reading import Reading, padded
 from kenmore.extraction.spans.anchors import content_tokens, plain_features
 from kenmore.kernel.compiler import NONE, Array
 
@@ -68,6 +68,7 @@ class Dictionary:
     """A row for each pattern and role, in the order of their keys."""
 
     keys: Array
+    patterns: Array  # The key of AutoSlog's pattern, whatever the role; 0 for plain words.
     roles: Array
     weights: Array
     rights: Array
@@ -153,6 +154,7 @@ def propose_patterns(reading: Reading, key: Key, scorer: Scorer, ids: list[str])
     ]
     return Dictionary(
         keys,
+        padded(reading.patterns.matches["plain"])[seen.matches[firsts]],
         places["role"][firsts],
         weights[firsts],
         rights,

@@ -45,9 +45,10 @@ class Extractor:
     grouping: Array
     limits: Limits
     dictionary: Dictionary
+    dropped: Array  # The keys of the patterns that the user ruled out.
 
     def read(self, texts: Sequence[str]) -> list[list[Event]]:
-        reading = Reading(texts, self.domain)
+        reading = Reading(texts, self.domain, self.dropped)
         tokens, skimmed = content_tokens(reading), self.skimmer.skim(reading)
         proposals = self.spotter.propose(reading, tokens, describe_anchors(reading, tokens))
         return self.conclude(reading, pool(reading, proposals), skimmed)

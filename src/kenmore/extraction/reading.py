@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kenmore.autoslog.keys import NO_KEYS
 from kenmore.autoslog.matches import match, proposed
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Mood, Place, Relation
@@ -120,11 +121,12 @@ class Phrases:
 class Reading(Words):
     """The same, parsed: with phrases, patterns, frames and entities."""
 
-    def __init__(self, texts: Sequence[str], domain: Domain) -> None:
+    def __init__(self, texts: Sequence[str], domain: Domain, dropped: Array = NO_KEYS) -> None:
         super().__init__(batch := read_batch(texts))
         self.text, self.framed = join(texts), match(batch, domain)
         analysis = self.framed.analysis
-        self.patterns = proposed(batch, domain, analysis)
+        patterns = proposed(batch, domain, analysis)
+        self.patterns = patterns.without(np.isin(patterns.matches["plain"], dropped))
         known, words, tokens = lexicon(), batch.words, batch.tokens
         self.tag, self.place = (padded(analysis.readings[field] + 1) for field in ("tag", "place"))
         self.shape, self.spaced = padded(tokens["shape_"] + 1), padded(tokens["gap"] > 0)

@@ -18,6 +18,7 @@ class Report:
     templates: Counts
     precision: float | None  # As asked for.
     supported: float  # The highest precision of fillers that the answers can vouch for.
+    picked: int  # Documents that teach, but count in no figure.
 
     def __str__(self) -> str:
         return "\n".join(self._lines())
@@ -42,6 +43,10 @@ class Report:
                 + f" They do support --precision {floor / 100}."
                 * (floor >= 50)
             )
+        if self.picked:
+            yield f"Picked documents, whose answers teach but count in no figure: {self.picked:,}."
+        if self.picked == self.documents:
+            return
         asked = f" (asked for {self.precision:.1%})" if self.precision else ""
         yield f"Extraction expected on new documents, by cross-validation{asked}:"
         for name, counts in (("Fillers:", self.fillers), ("Whole events:", self.templates)):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.autoslog.keys import NO_KEYS
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.errors import DataError
@@ -50,8 +51,9 @@ def learn_extractor(
     domain: Domain,
     precision: float | None,
     advance: Callable[[], None],
+    dropped: Array = NO_KEYS,
 ) -> Learned:
-    reading = Reading([document.text for document in documents], domain)
+    reading = Reading([document.text for document in documents], domain, dropped)
     key = place_answers(reading, documents)
     _check(key)
     groups = duplicate_groups(reading.batch)
@@ -75,7 +77,10 @@ def learn_extractor(
     wanted = Scores.of([compare(answers, []) for answers in key.answers]).fillers.wanted
     f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
     likely = max(_LEAST, _SHARE_OF_F1 * f1)
-    counted = np.isin(reading.document[things.best.anchors[ranked]], distinct(groups))
+    random = np.flatnonzero([not document.picked for document in documents])
+    counted = np.isin(
+        reading.document[things.best.anchors[ranked]], random[distinct(groups[random])]
+    )
     counted &= scores >= likely
     sure, supported = _vouch(Curve.of(scores[counted], hits[counted]), precision)
     advance()
@@ -97,14 +102,18 @@ def learn_extractor(
         learn_grouping(cast, scenes, truths),
         Limits(float(likely), sure, bare),
         propose_patterns(reading, key, spotter.anchors, [document.id for document in documents]),
+        dropped,
     )
-    outcome = Scores.of([*map(compare, key.answers, extractor.conclude(reading, things, skimmed))])
+    events = extractor.conclude(reading, things, skimmed)
+    outcome = Scores.of([compare(key.answers[n], events[n]) for n in random])
     advance()
     answers = [answer for document in documents for answer in document.answers or ()]
     count = sum(len(things) for answer in answers for things in answer.roles.values())
     sizes = len(documents), sum(not d.answers for d in documents), len(answers), count
     scored = outcome.fillers, outcome.templates
-    report = Report(*sizes, key.unaligned, *scored, precision, supported)
+    report = Report(
+        *sizes, key.unaligned, *scored, precision, supported, len(documents) - len(random)
+    )
     return Learned(extractor, report, best_chances(reading.batch, skimmed.sentences))
 
 

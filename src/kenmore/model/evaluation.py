@@ -116,6 +116,7 @@ def evaluate(
     documents, notes = supervised(
         labelled(data, labels, text=text, id=id, encoding=encoding, **columns)
     )
+    documents = _without_picked(documents, notes)
     with_labels = [d for d in documents if d.labels is not None]
     with_answers = annotated(documents, model.classes if model.filter else None)
     if model.clerk:
@@ -147,6 +148,18 @@ def columns_for(model: Model, label: Sequence[str], role: Sequence[str]) -> dict
     """The options with which `kenmore.read` finds what a model can be measured on."""
     usual = replace(model.columns, roles=tuple(model.roles))
     return {"label": label, "role": role if model.extractor else "none", "usual": usual}
+
+
+def _without_picked(documents: list[Document], notes: list[str]) -> list[Document]:
+    random = [document for document in documents if not document.picked]
+    if not random:
+        raise DataError(
+            "All these labels were picked while teaching, so they cannot measure a model. "
+            "Label some documents at random, or run an audit in `kenmore teach`."
+        )
+    if picked := len(documents) - len(random):
+        notes.append(f"Left out for having been picked, which would skew the figures: {picked:,}.")
+    return random
 
 
 def _with_filter(evaluation: Evaluation, model: Model, documents: list[Document]) -> Evaluation:

@@ -1,18 +1,19 @@
 """A trained filter: a method, and the policy that turns its scores into decisions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kenmore.autoslog.export import node_of
+from kenmore.autoslog.keys import spelled
 from kenmore.autoslog.ranking import rank
 from kenmore.autoslog.wording import Recipe
 from kenmore.corpus import Classes, Document
 from kenmore.english.batch import batched
 from kenmore.extraction.informed import InformedVote
 from kenmore.model.results import Explanation, Pattern, Prediction
-from kenmore.model.summary import Summary
+from kenmore.model.summary import Proof, Summary
 from kenmore.triage.classic.filter import ClassicFilter
 from kenmore.triage.cues import KIND_BITS, Kind
 from kenmore.triage.evidence import Findings
@@ -39,6 +40,10 @@ class Filter:
         none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
         return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
 
+    def accepting_from(self, threshold: float, proof: Proof | None = None) -> "Filter":
+        policy = replace(self.policy, accept_from=threshold)
+        return replace(self, policy=policy, summary=replace(self.summary, proof=proof))
+
     def patterns(self, wanted: list[int], top: int | None) -> list[Pattern]:
         """Those that favour some of the learned classes, best first."""
         records, learned = self.method.records, self.classes.learned
@@ -63,6 +68,7 @@ class Filter:
                     learned[column],
                     self.method.domain,
                 ),
+                spelled(records.keys[row]),
             )
             for score, row, column in ranked[:top]
         ]

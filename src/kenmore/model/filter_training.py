@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kenmore.autoslog.keys import parsed_keys
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Classes, Document
 from kenmore.english.content import unreadable
@@ -37,6 +38,7 @@ class Options(NamedTuple):
     precision: float
     method: str
     thresholds: dict[str, Any]
+    dropped: Array  # The keys of patterns.
 
 
 def learn_filter(
@@ -49,9 +51,9 @@ def learn_filter(
     answers: tuple[Scorer, Array] | None = None,
 ) -> Filter:
     """`answers` are an extractor's sentence scorer, and its best chance in each document."""
-    precision, method, given = options
+    precision, method, given, dropped = options
     _check_data(classes, documents)
-    examples = TrainingSet(documents, targets, classes.labels(targets), domain)
+    examples = TrainingSet(documents, targets, classes.labels(targets), domain, dropped)
     groups = duplicate_groups(examples.batch)
     folds = assign_folds(groups, targets)
     advance()
@@ -65,8 +67,9 @@ def learn_filter(
         label_from = learned.limits.relevance
     advance()
 
+    random = np.flatnonzero([not document.picked for document in documents])
     counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
-    counted[np.unique(groups, return_index=True)[1]] = True
+    counted[random[np.unique(groups[random], return_index=True)[1]]] = True
     blank = unreadable(examples.batch, examples.stems != NONE)
     policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
     policy, shortfall = set_bands(
@@ -78,23 +81,26 @@ def learn_filter(
             f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
         )
         notes.append(f"Thresholds: {', '.join(chosen)}.")
-    if shortfall:
-        notes.append(_explain_shortfall(shortfall, precision))
-    curves = map(Curve.of, held_out.T, targets.T)
+    if picked := len(documents) - len(random):
+        notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
     summary = Summary(
         method,
         len(documents),
         targets.sum(axis=0).tolist(),
         precision,
-        float(np.mean([curve.average_precision for curve in curves])),
+        _average_precision(held_out[random], targets[random]),
         Outlook.of(policy.judge(held_out, blank), targets, counted),
         notes,
+        _explain_shortfall(shortfall, precision, picked > 0) if shortfall else None,
     )
     return Filter(classes, learned, policy, summary)
 
 
 def checked_options(
-    precision: float | None, method: str, thresholds: Mapping[str, float] | None
+    precision: float | None,
+    method: str,
+    thresholds: Mapping[str, float] | None,
+    dropped: Iterable[str] = (),
 ) -> Options:
     precision, thresholds = PRECISION if precision is None else precision, thresholds or {}
     if not 0 < precision < 1:
@@ -110,7 +116,8 @@ def checked_options(
             )
         if not isinstance(value, Real):
             raise DataError(f"The threshold {name} is {value!r}. Give a number.")
-    return Options(precision, method, {THRESHOLDS[name]: v for name, v in thresholds.items()})
+    given = {THRESHOLDS[name]: value for name, value in thresholds.items()}
+    return Options(precision, method, given, parsed_keys(dropped))
 
 
 def _check_data(
@@ -142,7 +149,19 @@ def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
         yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
 
 
-def _explain_shortfall(shortfall: Shortfall, precision: float) -> str:
+def _average_precision(scores: Array, targets: Array) -> float | None:
+    pairs = zip(scores.T, targets.T, strict=True)
+    curves = [Curve.of(column, truth) for column, truth in pairs if truth.any()]
+    return float(np.mean([curve.average_precision for curve in curves])) if curves else None
+
+
+def _explain_shortfall(shortfall: Shortfall, precision: float, any_picked: bool) -> str:
+    if any_picked:
+        return (
+            f"Too few labels were given at random to support a precision of {precision:.1%}, so "
+            "nothing is accepted until an audit in `kenmore teach` proves it; scores and labels "
+            "still work."
+        )
     floor = int(100 * shortfall.supported)
     lower = f" They do support --precision {floor / 100}." if floor >= 50 else ""
     return (

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, overload
+
+import numpy as np
 
 from kenmore.autoslog.export import domain_file
 from kenmore.corpus import Classes, Columns, Document, Label, atomic
@@ -20,10 +22,10 @@ from kenmore.model.filter import Filter
 from kenmore.model.inputs import unlabelled
 from kenmore.model.results import Pattern, Prediction
 from kenmore.model.role_patterns import role_patterns
-from kenmore.model.summary import Account
+from kenmore.model.summary import Account, Proof
 from kenmore.model.templates import with_templates
 from kenmore.templates.filling import Clerk
-from kenmore.triage.policy import Verdicts
+from kenmore.triage.policy import ACCEPT, Verdicts
 
 EVIDENCE = 3  # Sentences shown for each decision, unless asked otherwise.
 
@@ -155,6 +157,15 @@ class Model:
         domain = self.filter.method.domain if self.filter else self.require_extractor().domain
         with atomic(path) as draft:
             draft.write_text(domain_file(domain, entries), "utf-8", "replace")
+
+    def would_accept(self, texts: Sequence[str], threshold: float) -> Array:
+        """Which texts a proof at this score would accept: those that its audit must draw from."""
+        verdicts = self.require_filter().accepting_from(threshold).judge(texts)
+        return np.asarray(verdicts.decisions == ACCEPT)
+
+    def with_proof(self, proof: Proof) -> "Model":
+        """A copy that accepts what an audit of this very model proved. Retraining voids a proof."""
+        return replace(self, filter=self.require_filter().accepting_from(proof.threshold, proof))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all."""

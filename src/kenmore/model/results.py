@@ -74,6 +74,7 @@ class Pattern(NamedTuple):
     score: float
     examples: list[Precedent]
     node: dict[str, Any]  # The same pattern, as a concept node of a domain file.
+    key: str  # The same after any retraining. `train` takes those to drop.
 
     def to_json(self) -> dict[str, Any]:
         return {**self._asdict(), "examples": [example._asdict() for example in self.examples]}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kenmore.autoslog.export import node_of
+from kenmore.autoslog.keys import spelled
 from kenmore.autoslog.ranking import rank
 from kenmore.autoslog.wording import Recipe
 from kenmore.circus.domains.domain import Domain
@@ -23,5 +24,6 @@ def role_patterns(extractor: Extractor, roles: list[int], top: int | None) -> li
         role = extractor.roles[dictionary.roles[row]]
         node = node_of(Recipe(*dictionary.recipes[row]), wording, concept, Domain())
         node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
-        patterns.append(Pattern(wording, role, right, total, score, list(precedents), node))
+        key = spelled(dictionary.patterns[row])
+        patterns.append(Pattern(wording, role, right, total, score, list(precedents), node, key))
     return patterns

@@ -68,6 +68,7 @@ _MALFORMED = EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError
 def _migrate_format_1(model: dict[str, Any]) -> None:
     """A model was then a filter and nothing else."""
     parts = {name: model.pop(name) for name in ("classes", "method", "policy", "summary")}
+    parts["summary"] |= {"shortfall": None, "proof": None}
     model |= {"filter": {"type": "Filter", **parts}, "notes": [], "extractor": None, "report": None}
     model["columns"]["roles"], model["clerk"] = [], None
 

@@ -1,9 +1,30 @@
 """What training found, in figures and in words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kenmore.extraction.report import Report
 from kenmore.triage.outlook import Outlook
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What an audit showed about the documents that score `threshold` or more."""
+
+    threshold: float
+    bound: float  # Their precision is at least this, with 95% confidence.
+    accepted: int  # How many of them the audit drew from.
+    checked: int
+    right: int
+
+    def __str__(self) -> str:
+        floor = int(1000 * self.bound + 1e-9) / 1000
+        return (
+            f"An audit proved a precision of at least {floor:.1%}, with 95% confidence, for the "
+            f"{self.accepted:,} documents that scored {self.threshold:.3f} or more: {self.right:,} "
+            f"of {self.checked:,} random checks were right. New documents are accepted from that "
+            "score too, and should do as well if they resemble those."
+        )
 
 
 @dataclass(frozen=True)
@@ -14,16 +35,27 @@ class Summary:
     documents: int
     class_sizes: list[int]  # Of the classes that are learned: of two, only the positive one.
     precision: float  # As asked for.
-    average_precision: float  # Out of fold, and averaged over the classes.
+    average_precision: float | None  # Out of fold, and averaged over the classes.
     outlook: Outlook  # Out of fold, counting near-duplicates once.
     notes: list[str]
+    shortfall: str | None = None  # Why the labels let nothing be accepted.
+    proof: Proof | None = None
 
     def __str__(self) -> str:
-        heading = (
-            f"Expected on new documents, by cross-validation (asked for {self.precision:.1%}):"
-        )
-        ranking = f"  {'Average precision:':<23}{self.average_precision:.3f}"
-        return "\n".join([*self.notes, heading, str(self.outlook), ranking])
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        yield from self.notes
+        if self.proof:  # It replaces the band that the other figures are about.
+            yield str(self.proof)
+            return
+        if self.shortfall:
+            yield self.shortfall
+        if self.average_precision is not None:
+            asked = f"asked for {self.precision:.1%}"
+            yield f"Expected on new documents, by cross-validation ({asked}):"
+            yield str(self.outlook)
+            yield f"  {'Average precision:':<23}{self.average_precision:.3f}"
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ def train(
     method: str = "vote",
     thresholds: Mapping[str, float] | None = None,
     domain: DomainName = None,
+    dropped: Iterable[str] = (),
     positive: Label | None = None,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
@@ -46,10 +47,10 @@ def train(
     accepted documents and reported fillers must reach; without it, documents need 0.9 and fillers
     are set for the best F1. `method` is "vote", "signatures", "augmented" or "cases"; `thresholds`
     fixes any of R, M, I_sig and I_slot for the last three. `domain` is a bundled domain's name or a
-    TOML file. `text`, `label`, `role` and `id` name columns. `progress` is called with the share of
-    the work that is done.
+    TOML file. `dropped` has the keys of patterns to ignore. `text`, `label`, `role` and `id` name
+    columns. `progress` is called with the share of the work that is done.
     """
-    options, loaded = checked_options(precision, method, thresholds), load_domain(domain)
+    options, loaded = checked_options(precision, method, thresholds, dropped), load_domain(domain)
     corpus = labelled(data, labels, text=text, label=label, role=role, id=id, encoding=encoding)
     documents, notes = supervised(corpus)
     judged = [document for document in documents if document.labels is not None]
@@ -69,7 +70,9 @@ def train(
     if answered:
         taught = [recast(document, loaded) for document in annotated(documents, classes)]
         try:
-            learned = extraction.learn_extractor(taught, loaded, precision, advance)
+            learned = extraction.learn_extractor(
+                taught, loaded, precision, advance, options.dropped
+            )
         except DataError as error:
             if role or not classes:
                 raise

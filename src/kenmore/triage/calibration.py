@@ -75,5 +75,5 @@ def _more_labels(curve: Curve, precision: float, labels: int, positives: int) ->
             break
     else:
         # The ranking itself must improve. Suppose that its top fifth of positives becomes clean.
-        growth = max(3, 5 * np.log(RISK) / np.log(precision) / positives)
+        growth = max(3, 5 * np.log(RISK) / np.log(precision) / max(positives, 1))
     return int(float(f"{(growth - 1) * labels:.1g}")) or 1

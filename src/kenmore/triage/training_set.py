@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from kenmore.autoslog.keys import NO_KEYS
 from kenmore.autoslog.matches import match, match_slots
 from kenmore.autoslog.records import OCCURRENCE, Excerpts, Records, choose_precedents
 from kenmore.autoslog.wording import describe, with_filler
@@ -14,7 +15,7 @@ from kenmore.corpus import Document
 from kenmore.english.batch import join, read_batch
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import empty_table, table_of
-from kenmore.triage.cues import KIND_BITS, Kind, find_cues, number_cues, word_cues
+from kenmore.triage.cues import KIND_BITS, Kind, find_cues, number_cues, signature_keys, word_cues
 from kenmore.triage.gate import word_rows
 from kenmore.triage.tally import Tally, tally
 
@@ -23,15 +24,24 @@ FEWEST_TEXTS = 2  # A cue that occurs in one text alone has no record to speak o
 
 class TrainingSet:
     def __init__(
-        self, documents: Sequence[Document], targets: Array, labels: list[Any], domain: Domain
+        self,
+        documents: Sequence[Document],
+        targets: Array,
+        labels: list[Any],
+        domain: Domain,
+        dropped: Array = NO_KEYS,
     ) -> None:
-        """`targets` has a column for each class to learn. `labels` are for precedents to show."""
+        """`targets` has a column for each class to learn. `labels` are for precedents to show.
+
+        The `dropped` signatures are taken never to occur.
+        """
         texts = [document.text for document in documents]
         self.ids, self.labels = [document.id for document in documents], labels
         self.targets, self.text = targets, join(texts)
         self.batch = read_batch(texts)
         self.words = word_cues(self.batch)
-        self.matched = match(self.batch, domain)
+        matched = match(self.batch, domain)
+        self.matched = matched.without(np.isin(signature_keys(matched.matches), dropped))
         self.found = find_cues(self.matched, self.words)
         self.keys = self._number_cues()
         self.stems = word_rows(table_of(self.keys), self.words)
