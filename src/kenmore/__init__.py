@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kenmore.model.tagging import train_tagger as train_tagger
     from kenmore.model.templates import extract as extract
     from kenmore.model.training import train as train
+    from kenmore.project.lessons import Lessons as Lessons
     from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
     from kenmore.resolvers.task import Resolver as Resolver
     from kenmore.resolvers.task import Task as Task
@@ -28,6 +29,7 @@ _HOMES = {
     "CaseBase": "cases",
     "CaseClassifier": "cases.estimator",
     "KenmoreClassifier": "model.estimator",
+    "Lessons": "project.lessons",
     "Model": "model.model",
     "Resolver": "resolvers.task",
     "Tagger": "model.tagging",
