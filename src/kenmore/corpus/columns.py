@@ -24,12 +24,8 @@ class Layout(NamedTuple):
     columns: Columns
     event_type: str | None = None
     events: str | None = None
-<<<<<<< HEAD
     passed_over: tuple[str, ...] = ()  # Columns that might have been answers, but seem not to be.
-=======
-    passed_over: tuple[str, ...] = ()  # Columns that quote the text, but seem not to be answers.
     how_chosen: str | None = None
->>>>>>> c5c5603691e61361b5e6e0c2e7ffa56ede74a833
 
 
 @dataclass(frozen=True)

@@ -24,16 +24,10 @@ def role_patterns(extractor: Extractor, roles: list[int], top: int | None) -> li
     for row, score in zip(rows[order][:top].tolist(), scores.tolist(), strict=False):
         wording, right, total, precedents = dictionary.record(row)
         role = extractor.roles[dictionary.roles[row]]
-<<<<<<< HEAD
         node = {}
         if recipe := dictionary.recipes[row]:
             node = node_of(Recipe(*recipe), wording, concept, Domain())
             node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
-        patterns.append(Pattern(wording, role, right, total, score, list(precedents), node))
-=======
-        node = node_of(Recipe(*dictionary.recipes[row]), wording, concept, Domain())
-        node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
         key = spelled(dictionary.patterns[row])
         patterns.append(Pattern(wording, role, right, total, score, list(precedents), node, key))
->>>>>>> c5c5603691e61361b5e6e0c2e7ffa56ede74a833
     return patterns

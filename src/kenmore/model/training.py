@@ -74,9 +74,7 @@ def train(
     if answered:
         known = [recast(document, loaded) for document in annotated(documents, classes)]
         try:
-            learned = extraction.learn_extractor(
-                known, loaded, precision, advance, options.dropped
-            )
+            learned = extraction.learn_extractor(known, loaded, precision, advance, options.dropped)
         except DataError as error:
             if role or not classes:
                 raise
