@@ -3,11 +3,14 @@
 import datetime
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, Tag
+
+from kenmore.english.specialists import read_date
 
 MOST_DOCUMENTS = 10_000
 
 Id: TypeAlias = Annotated[str, Field(strict=True)] | Annotated[int, Field(strict=True)]
+Date: TypeAlias = Annotated[datetime.date, BeforeValidator(read_date)]
 Label: TypeAlias = str | bool | int | float
 Status: TypeAlias = Literal["asserted", "negated", "uncertain"]
 
@@ -19,7 +22,7 @@ class Shape(BaseModel):
 class Document(Shape):
     text: str
     id: Id | None = Field(None, description="Returned as given. Without one, the position from 1.")
-    date: datetime.date | None = Field(None, description="What “yesterday” counts from.")
+    date: Date | None = Field(None, description="What “yesterday” counts from.")
 
 
 Documents: TypeAlias = Annotated[
