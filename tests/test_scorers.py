@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from kenmore.extraction.learning.blend import chances_of, fit_blend
 from kenmore.extraction.learning.examples import Many, bags, examples, joined, keyed, leaders
 from kenmore.extraction.learning.fitting import Lesson, cross_fit
+from kenmore.triage.blend import chances_of, fit_blend
 
 
 def described(first, second):

@@ -83,6 +83,13 @@ def train(
         Option(metavar="NAME=VALUE", help="Fix R, M, I_sig or I_slot of a classic method."),
     ] = None,
     domain: options.Domain = None,
+    deep: Annotated[
+        bool,
+        Option("--deep", help="Also tune a close reader. It needs the deep extra, and minutes."),
+    ] = False,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME|FOLDER", help="The encoder that --deep starts from.")
+    ] = None,
     positive: Annotated[str | None, Option(help="The label to look for.")] = None,
     unaligned: Annotated[
         str | None,
@@ -113,6 +120,8 @@ def train(
             method=method,
             thresholds=fixed,
             domain=domain,
+            deep=deep,
+            encoder=encoder,
             positive=positive,
             progress=advance,
         )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kenmore.circus.views import Parse
     from kenmore.model.evaluation import Evaluation
     from kenmore.model.results import Explanation, Pattern, Prediction
+    from kenmore.triage.close import Closer
 
 _DECISION_STYLES = {"accept": "bold green", "review": "bold yellow", "reject": "bold red"}
 
@@ -55,16 +56,18 @@ def explained(text: str, prediction: Prediction) -> RenderableType:
 
 
 def _reasons(explanation: Explanation) -> Iterator[RenderableType]:
-    label, score, bias, remainder, evidence = explanation
+    label, score, bias, remainder, evidence, reader = explanation
     for item in evidence:
         weight = Text(f"{item.weight:+6.2f}  ", "green" if item.weight > 0 else "red")
         record = one_line(item.pattern, "bold") + one_line(f": {describe_record(item, label)}")
         yield layout.hanging(
             weight, one_line(item.text), record, *map(precedent, item.precedents), ""
         )
+    if reader:
+        yield _closer(reader)
     yield Text(f"{remainder:+6.2f}  the rest of the text")
     yield Text(f"{bias:+6.2f}  bias")
-    total = bias + remainder + sum(item.weight for item in evidence)
+    total = bias + remainder + sum(part.weight for part in (*evidence, reader) if part)
     yield safe(f'{total:+6.2f}  logit, which is a probability of {score:.3f} for "{label}"\n')
 
 
@@ -73,6 +76,15 @@ def precedent(example: Precedent) -> RenderableType:
     return layout.hanging(
         Text("· "), one_line(source, "cyan") + " " + one_line(example.text, "dim")
     )
+
+
+def _closer(reader: Closer) -> RenderableType:
+    weight = Text(f"{reader.weight:+6.2f}  ", "green" if reader.weight > 0 else "red")
+    heading = f"the close reader, from {len(reader.read)} of the sentences, led by"
+    nearest = [_precedent(neighbour.precedent) for neighbour in reader.neighbours]
+    lead = [one_line(text) for _, _, text in reader.read[:1]]
+    like = Text("The nearest training sentences, by its own measure:", "bold")
+    return layout.hanging(weight, Text(heading, "bold"), *lead, like, *nearest, "")
 
 
 def dictionary(patterns: list[Pattern]) -> RenderableType:

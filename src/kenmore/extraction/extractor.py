@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Status
+from kenmore.extraction.close import WordReader
 from kenmore.extraction.dictionary import Dictionary
 from kenmore.extraction.events.cast import Cast, Scene, scenes_of
 from kenmore.extraction.events.choice import choose
 from kenmore.extraction.events.fillers import Presenter
 from kenmore.extraction.events.grouping import Grouper
 from kenmore.extraction.events.things import Things, pool, traits_of
-from kenmore.extraction.learning.blend import chances_of
 from kenmore.extraction.learning.examples import leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Event
 from kenmore.extraction.skim import Skimmed, Skimmer
-from kenmore.extraction.spans.anchors import content_tokens, describe_anchors
 from kenmore.extraction.spans.spotter import Spotter
 from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import chances_of
 from kenmore.triage.policy import sigmoid
 
 _STATUSES = [status.name.lower() for status in Status]
@@ -46,11 +46,11 @@ class Extractor:
     dictionary: Dictionary
     dropped: Array  # The keys of the patterns that the user ruled out.
 
-    def read(self, texts: Sequence[str]) -> list[list[Event]]:
+    def read(self, texts: Sequence[str], reader: WordReader | None = None) -> list[list[Event]]:
+        """It needs the reader that it was trained with, if any."""
         reading = Reading(texts, self.domain, self.dropped)
-        tokens, skimmed = content_tokens(reading), self.skimmer.skim(reading)
-        proposals = self.spotter.propose(reading, tokens, describe_anchors(reading, tokens))
-        return self.conclude(reading, pool(reading, proposals), skimmed)
+        things = pool(reading, self.spotter.propose(reading, reader))
+        return self.conclude(reading, things, self.skimmer.skim(reading))
 
     def conclude(self, reading: Reading, things: Things, skimmed: Skimmed) -> list[list[Event]]:
         traits = traits_of(reading, things, skimmed, len(self.roles))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from kenmore.english.batch import Batch
-from kenmore.extraction.learning.blend import fit_blend
 from kenmore.extraction.learning.examples import highest, leaders
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words
 from kenmore.extraction.skim import describe_sentences
 from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import fit_blend
 from kenmore.triage.policy import sigmoid
 from kenmore.triage.vote import Vote
 

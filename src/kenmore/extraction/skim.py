@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.extraction.key import Key
-from kenmore.extraction.learning.blend import logit
 from kenmore.extraction.learning.examples import Examples, Many, bags, examples
 from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words, magnitude
 from kenmore.extraction.triggers import Triggers, learn_triggers
 from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import logit
 
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
 _UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.

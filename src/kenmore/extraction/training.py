@@ -1,7 +1,6 @@
 """From annotated documents to an extractor. Each step learns from the last one's held-out work."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,28 +8,29 @@ from kenmore.autoslog.keys import NO_KEYS
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.errors import DataError
+from kenmore.extraction.close import WordLesson
 from kenmore.extraction.dictionary import propose_patterns
 from kenmore.extraction.events.cast import Cast, scenes_of
 from kenmore.extraction.events.choice import choose
 from kenmore.extraction.events.grouping import learn_grouping
 from kenmore.extraction.events.things import Things, pool, traits_of
 from kenmore.extraction.extractor import Extractor, Limits
-from kenmore.extraction.informed import best_chances
 from kenmore.extraction.key import Key, place_answers
-from kenmore.extraction.learning.blend import chances_of, fit_blend
 from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.report import Report
+from kenmore.extraction.results import Event
 from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
-from kenmore.extraction.spans.spotter import learn_spotter
+from kenmore.extraction.spans.training import SpotterTrainer
 from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import chances_of, fit_blend
 from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve
 from kenmore.triage.folds import assign_folds, duplicate_groups
 from kenmore.triage.policy import sigmoid
 
-STEPS = 5
+STEPS = 3
 MOST_ROLES = 100
 NEVER = 2.0
 _STIFFNESS = 2.0
@@ -40,82 +40,101 @@ _SHARE_OF_F1 = 0.42
 _LEAST = 0.15  # However poor the best F1, a filler needs this score.
 
 
-class Learned(NamedTuple):
-    extractor: Extractor
-    report: Report
-    chances: Array  # Out of fold, that each document's best sentence holds an answer.
+class ExtractorTrainer:
+    """Learns the scorers at once. A close reader can then be trained, before the later steps."""
 
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        domain: Domain,
+        advance: Callable[[], None],
+        dropped: Array = NO_KEYS,
+    ) -> None:
+        self.documents, self.domain, self.dropped = documents, domain, dropped
+        self.reading = reading = Reading([document.text for document in documents], domain, dropped)
+        self.key = place_answers(reading, documents)
+        _check(self.key)
+        self.groups = duplicate_groups(reading.batch)
+        self.random = np.flatnonzero([not document.picked for document in documents])
+        folds = assign_folds(self.groups, self.key.reported)
+        advance()
+        self.skimmer, self.skimmed = learn_skimmer(reading, self.key, folds)
+        advance()
+        self.spans = SpotterTrainer(reading, self.key, folds)
+        advance()
 
-def learn_extractor(
-    documents: Sequence[Document],
-    domain: Domain,
-    precision: float | None,
-    advance: Callable[[], None],
-    dropped: Array = NO_KEYS,
-) -> Learned:
-    reading = Reading([document.text for document in documents], domain, dropped)
-    key = place_answers(reading, documents)
-    _check(key)
-    groups = duplicate_groups(reading.batch)
-    folds = assign_folds(groups, key.reported)
-    advance()
-    skimmer, skimmed = learn_skimmer(reading, key, folds)
-    advance()
-    spotter, proposals = learn_spotter(reading, key, folds)
-    things = pool(reading, proposals)
-    advance()
+    def lesson(self) -> WordLesson:
+        return self.spans.lesson([document.text for document in self.documents])
 
-    traits, roles = traits_of(reading, things, skimmed, len(key.roles)), things.best.roles
-    found, places = _match(reading, things, key)
-    rights = np.zeros(len(traits))
-    rights[found[leaders(places["thing"], things.chances[found])]] = 1
-    prior = np.tile(np.eye(traits.shape[1])[0], (len(key.roles), 1))
-    settled = 1.0 - np.isin(things.best.anchors, key.doubts)
-    judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, settled)
-    scores = chances_of(traits, roles, judge)
-    ranked, scores = choice = choose(reading, things, scores, _LEAST)
-    hits = _hits(ranked, found, places, len(traits))
-    wanted = Scores.of([compare(answers, []) for answers in key.answers]).fillers.wanted
-    f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
-    likely = max(_LEAST, _SHARE_OF_F1 * f1)
-    random = np.flatnonzero([not document.picked for document in documents])
-    counted = np.isin(
-        reading.document[things.best.anchors[ranked]], random[distinct(groups[random])]
-    )
-    counted &= scores >= likely
-    sure, supported = _vouch(Curve.of(scores[counted], hits[counted]), precision)
-    advance()
+    def finish(
+        self, precision: float | None, reader_logits: Array | None = None
+    ) -> tuple[Extractor, Report]:
+        """`reader_logits` are a close reader's, held out, on the lesson."""
+        reading, key, skimmed = self.reading, self.key, self.skimmed
+        spotter, proposals = self.spans.finish(reader_logits)
+        things = pool(reading, proposals)
+        found, places = _match(reading, things, key)
+        judge, scores = self._learn_judge(things, found, places)
+        choice = choose(reading, things, scores, _LEAST)
+        hits = _hits(choice.things, found, places, len(scores))
+        wanted = Scores.of([compare(answers, []) for answers in key.answers]).fillers.wanted
+        f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
+        likely = max(_LEAST, _SHARE_OF_F1 * float(f1))
+        owners = reading.document[things.best.anchors[choice.things]]
+        counted = np.isin(owners, self.random[distinct(self.groups[self.random])])
+        counted &= choice.scores >= likely
+        sure, supported = _vouch(Curve.of(choice.scores[counted], hits[counted]), precision)
 
-    cast = Cast.of(reading, things, choice.reaching(likely))
-    truths: list[set[int]] = [set() for _ in cast.things]
-    for filler, place in zip(*joined(cast.things, found), strict=True):
-        truths[filler].add(int(places["event"][place]))
-    scenes = scenes_of(reading, cast, skimmed)
-    empty = np.setdiff1d(np.arange(len(documents)), list(scenes))
-    bare = _bare_limit(sigmoid(skimmed.documents), key.eventful, empty)
-    extractor = Extractor(
-        domain,
-        key.roles,
-        key.types,
-        skimmer,
-        spotter,
-        judge,
-        learn_grouping(cast, scenes, truths),
-        Limits(float(likely), sure, bare),
-        propose_patterns(reading, key, spotter.anchors, [document.id for document in documents]),
-        dropped,
-    )
-    events = extractor.conclude(reading, things, skimmed)
-    outcome = Scores.of([compare(key.answers[n], events[n]) for n in random])
-    advance()
-    answers = [answer for document in documents for answer in document.answers or ()]
-    count = sum(len(things) for answer in answers for things in answer.roles.values())
-    sizes = len(documents), sum(not d.answers for d in documents), len(answers), count
-    scored = outcome.fillers, outcome.templates
-    report = Report(
-        *sizes, key.unaligned, *scored, precision, supported, len(documents) - len(random)
-    )
-    return Learned(extractor, report, best_chances(reading.batch, skimmed.sentences))
+        cast = Cast.of(reading, things, choice.reaching(likely))
+        truths: list[set[int]] = [set() for _ in cast.things]
+        for filler, place in zip(*joined(cast.things, found), strict=True):
+            truths[filler].add(int(places["event"][place]))
+        scenes = scenes_of(reading, cast, skimmed)
+        empty = np.setdiff1d(np.arange(len(self.documents)), list(scenes))
+        extractor = Extractor(
+            self.domain,
+            key.roles,
+            key.types,
+            self.skimmer,
+            spotter,
+            judge,
+            learn_grouping(cast, scenes, truths),
+            Limits(likely, sure, _bare_limit(sigmoid(skimmed.documents), key.eventful, empty)),
+            propose_patterns(reading, key, spotter.anchors, [d.id for d in self.documents]),
+            self.dropped,
+        )
+        return extractor, self._report(
+            extractor.conclude(reading, things, skimmed), precision, supported
+        )
+
+    def _learn_judge(self, things: Things, found: Array, places: Array) -> tuple[Array, Array]:
+        """Its weights, and its scores. Of things that match one answer, the best is right."""
+        width, roles = len(self.key.roles), things.best.roles
+        traits, rights = traits_of(self.reading, things, self.skimmed, width), np.zeros(len(roles))
+        rights[found[leaders(places["thing"], things.chances[found])]] = 1
+        prior = np.tile(np.eye(traits.shape[1])[0], (width, 1))
+        settled = 1.0 - np.isin(things.best.anchors, self.key.doubts)
+        judge = fit_blend(traits, roles, rights, prior, _STIFFNESS, settled)
+        return judge, chances_of(traits, roles, judge)
+
+    def _report(
+        self, events: list[list[Event]], precision: float | None, supported: float
+    ) -> Report:
+        key = self.key
+        outcome = Scores.of([compare(key.answers[n], events[n]) for n in self.random])
+        answers = [answer for some in key.answers for answer in some]
+        return Report(
+            len(key.answers),
+            int((~key.eventful).sum()),
+            len(answers),
+            sum(len(things) for answer in answers for things in answer.roles.values()),
+            key.unaligned,
+            outcome.fillers,
+            outcome.templates,
+            precision,
+            supported,
+            len(key.answers) - len(self.random),
+        )
 
 
 def _check(key: Key) -> None:

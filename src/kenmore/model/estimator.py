@@ -12,7 +12,7 @@ from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus import Classes, Columns, Document, from_texts
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
-from kenmore.model.filter_training import checked_options, learn_filter
+from kenmore.model.filter_training import FilterTrainer, checked_options
 from kenmore.model.inputs import fingerprints
 from kenmore.model.model import Model
 from kenmore.triage.policy import Verdicts
@@ -54,7 +54,9 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             classes = self._single_label(names, documents)
             targets = np.asarray(y).reshape(-1, 1) == np.array(classes.learned, object)
         options = checked_options(self.precision, self.method, self.thresholds)
-        learned = learn_filter(documents, classes, targets, options, load_domain(self.domain))
+        learned = FilterTrainer(
+            documents, classes, targets, options, load_domain(self.domain)
+        ).finish()
         self.model_ = Model(Columns(()), np.unique(fingerprints(documents)), [], learned)
         return self
 

@@ -10,15 +10,18 @@ from kenmore.autoslog.keys import spelled
 from kenmore.autoslog.ranking import rank
 from kenmore.autoslog.wording import Recipe
 from kenmore.corpus import Classes, Document
+from kenmore.deep.reader import Reader
 from kenmore.english.batch import batched
 from kenmore.extraction.informed import InformedVote
+from kenmore.kernel.compiler import Array
 from kenmore.model.results import Explanation, Pattern, Prediction
 from kenmore.model.summary import Proof, Summary
 from kenmore.triage.classic.filter import ClassicFilter
+from kenmore.triage.close import Doubt, Impression
 from kenmore.triage.cues import KIND_BITS, Kind
 from kenmore.triage.evidence import Findings
 from kenmore.triage.policy import DECISIONS, Policy, Verdicts
-from kenmore.triage.vote import Vote
+from kenmore.triage.vote import Vote, VoteFindings
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,19 @@ class Filter:
     method: Vote | InformedVote | ClassicFilter
     policy: Policy
     summary: Summary
+    doubt: Doubt | None = None  # These two come together.
+    reader: Reader | None = None
 
     def predict(self, documents: list[Document], evidence: int) -> Iterator[Prediction]:
         findings = self.method.read([document.text for document in documents])
-        verdicts = self.policy.judge(findings.scores, findings.unreadable)
-        return self._predict(documents, findings, verdicts, evidence)
+        scores, impressions = self._read_closely(findings)
+        verdicts = self.policy.judge(scores, findings.unreadable)
+        return self._predict(documents, findings, impressions, verdicts, evidence)
 
     def judge(self, texts: Sequence[str]) -> Verdicts:
         """Scores and decisions as arrays, with no evidence. The columns are `classes.learned`."""
         found = (self.method.read(batch) for _, batch in batched(enumerate(texts)))
-        parts = [(findings.scores, findings.unreadable) for findings in found]
+        parts = [(self._read_closely(findings)[0], findings.unreadable) for findings in found]
         none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
         return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
 
@@ -73,8 +79,36 @@ class Filter:
             for score, row, column in ranked[:top]
         ]
 
+    def _read_closely(self, findings: Findings) -> tuple[Array, dict[int, Impression]]:
+        """The final scores, and what the reader made of each document that was left in doubt."""
+        if not (self.doubt and self.reader and isinstance(findings, VoteFindings)):
+            return findings.scores, {}
+        doubted = self.doubt.doubted(findings.scores)
+        impressions = self.reader.read(findings.passages(doubted))
+        logits = np.reshape([each.logits for each in impressions], (-1, len(self.classes.learned)))
+        scores = self.doubt.blended(findings.scores, doubted, logits)
+        return scores, dict(zip(doubted.tolist(), impressions, strict=True))
+
+    def _with_reader(self, plain: Explanation, column: int, impression: Impression) -> Explanation:
+        """The patterns count for less where the reader has a say, and the bias moves."""
+        assert self.doubt and self.reader
+        doubt, slope, intercept = self.doubt, self.policy.slope, self.policy.intercepts[column]
+        trust = float(doubt.trusts[column])
+        bias = float(trust * (plain.bias - intercept) + slope * doubt.shifts[column] + intercept)
+        share = float(slope * doubt.worths[column] * impression.logits[column])
+        evidence = [item._replace(weight=trust * item.weight) for item in plain.evidence]
+        closer = self.reader.account(impression, column, share)
+        return plain._replace(
+            bias=bias, remainder=trust * plain.remainder, evidence=evidence, reader=closer
+        )
+
     def _predict(
-        self, documents: list[Document], findings: Findings, verdicts: Verdicts, most: int
+        self,
+        documents: list[Document],
+        findings: Findings,
+        impressions: dict[int, Impression],
+        verdicts: Verdicts,
+        most: int,
     ) -> Iterator[Prediction]:
         learned, slope = self.classes.learned, self.policy.slope
         asked = verdicts.given | (np.arange(len(learned)) == verdicts.top[:, None])
@@ -87,13 +121,17 @@ class Filter:
             columns.tolist(),
             verdicts.probabilities[rows, columns].tolist(),
             biases.tolist(),
-            (verdicts.logits[rows, columns] - biases).tolist(),
+            (slope * (findings.scores - self.method.biases)[rows, columns]).tolist(),
             findings.evidence(rows, columns, verdicts.given[rows, columns], slope, most),
         )
         explained: list[list[Explanation]] = [[] for _ in documents]
         for row, column, score, bias, total, evidence in zip(*table, strict=True):
             remainder = total - sum([item.weight for item in evidence])
-            explained[row].append(Explanation(learned[column], score, bias, remainder, evidence))
+            plain = Explanation(learned[column], score, bias, remainder, evidence)
+            closely = row in impressions
+            explained[row].append(
+                self._with_reader(plain, column, impressions[row]) if closely else plain
+            )
         outcomes = self.classes.labels(verdicts.given), verdicts.decisions.tolist(), explained
         for document, scores, label, decision, why in zip(
             documents, verdicts.probabilities.tolist(), *outcomes, strict=True

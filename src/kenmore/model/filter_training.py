@@ -9,6 +9,8 @@ import numpy as np
 from kenmore.autoslog.keys import parsed_keys
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Classes, Document
+from kenmore.deep.reader import Reader
+from kenmore.english.batch import batched
 from kenmore.english.content import unreadable
 from kenmore.errors import DataError
 from kenmore.extraction.informed import inform
@@ -20,7 +22,9 @@ from kenmore.triage.calibration import Shortfall, calibrate, set_bands
 from kenmore.triage.classic.filter import ClassicFilter
 from kenmore.triage.classic.rules import READS, RULES, THRESHOLDS
 from kenmore.triage.classic.training import learn_classic
+from kenmore.triage.close import Passage, PassageLesson
 from kenmore.triage.curves import Curve
+from kenmore.triage.doubt_training import learn_doubt
 from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
 from kenmore.triage.outlook import Outlook
 from kenmore.triage.training_set import TrainingSet
@@ -41,59 +45,111 @@ class Options(NamedTuple):
     dropped: Array  # The keys of patterns.
 
 
-def learn_filter(
-    documents: list[Document],
-    classes: Classes,
-    targets: Array,
-    options: Options,
-    domain: Domain,
-    advance: Callable[[], None] = lambda: None,
-    answers: tuple[Scorer, Array] | None = None,
-) -> Filter:
-    """`answers` are an extractor's sentence scorer, and its best chance in each document."""
-    precision, method, given, dropped = options
-    _check_data(classes, documents)
-    examples = TrainingSet(documents, targets, classes.labels(targets), domain, dropped)
-    groups = duplicate_groups(examples.batch)
-    folds = assign_folds(groups, targets)
-    advance()
-    learned: Vote | ClassicFilter
-    if method == "vote":
-        (learned, held_out), label_from = learn_vote(examples, folds, advance), None
-        if answers:
-            learned, held_out = inform(learned, held_out, targets, *answers)
-    else:
-        learned, held_out = learn_classic(examples, folds, advance, method, given)
-        label_from = learned.limits.relevance
-    advance()
+class FilterTrainer:
+    """Learns the method at once. A close reader can then be trained, before the bands are set."""
 
-    random = np.flatnonzero([not document.picked for document in documents])
-    counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
-    counted[random[np.unique(groups[random], return_index=True)[1]]] = True
-    blank = unreadable(examples.batch, examples.stems != NONE)
-    policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
-    policy, shortfall = set_bands(
-        policy, policy.judge(held_out, blank), targets, counted, precision
-    )
-    notes = [*_describe(classes, targets, groups)]
-    if isinstance(learned, ClassicFilter):
-        chosen = (
-            f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
+    def __init__(
+        self,
+        documents: list[Document],
+        classes: Classes,
+        targets: Array,
+        options: Options,
+        domain: Domain,
+        advance: Callable[[], None] = lambda: None,
+        answers: tuple[Scorer, Array] | None = None,
+    ) -> None:
+        """`answers` are an extractor's sentence scorer, and its best chance in each document."""
+        _check_data(classes, documents)
+        self.documents, self.classes, self.targets, self.options = (
+            documents,
+            classes,
+            targets,
+            options,
         )
-        notes.append(f"Thresholds: {', '.join(chosen)}.")
-    if picked := len(documents) - len(random):
-        notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
-    summary = Summary(
-        method,
-        len(documents),
-        targets.sum(axis=0).tolist(),
-        precision,
-        _average_precision(held_out[random], targets[random]),
-        Outlook.of(policy.judge(held_out, blank), targets, counted),
-        notes,
-        _explain_shortfall(shortfall, precision, picked > 0) if shortfall else None,
-    )
-    return Filter(classes, learned, policy, summary)
+        examples = TrainingSet(documents, targets, classes.labels(targets), domain, options.dropped)
+        self.blank = unreadable(examples.batch, examples.stems != NONE)
+        self.groups = duplicate_groups(examples.batch)
+        self.folds = assign_folds(self.groups, targets)
+        advance()
+        self.method: Vote | ClassicFilter
+        self.label_from = None
+        if options.method == "vote":
+            vote, self.held_out, self.votes = learn_vote(examples, self.folds, advance)
+            if answers:
+                vote, self.held_out = inform(vote, self.held_out, targets, *answers)
+            self.method = vote
+        else:
+            self.method, self.held_out = learn_classic(examples, self.folds, advance, *options[1:3])
+            self.label_from = self.method.limits.relevance
+        advance()
+
+    def lesson(self) -> PassageLesson:
+        texts, passages = [document.text for document in self.documents], dict[int, Passage]()
+        for fold, vote in zip(np.unique(self.folds), self.votes, strict=True):
+            held = np.flatnonzero(self.folds == fold).tolist()
+            for rows, some in batched((row, texts[row]) for row in held):
+                passages.update(
+                    zip(rows, vote.read(some).passages(np.arange(len(rows))), strict=True)
+                )
+        chances = calibrate(self.held_out, self.targets, False, None).judge(
+            self.held_out, self.blank
+        )
+        return PassageLesson(
+            texts,
+            [passages[row] for row in range(len(texts))],
+            self.targets,
+            np.abs(chances.probabilities - self.targets).max(axis=1),
+            [document.id for document in self.documents],
+            self.classes.labels(self.targets),
+        )
+
+    def finish(self, reader: Reader | None = None, logits: Array | None = None) -> Filter:
+        """`logits` are the reader's, held out."""
+        documents, classes, targets, groups = (
+            self.documents,
+            self.classes,
+            self.targets,
+            self.groups,
+        )
+        (precision, method, *_), learned, held_out = self.options, self.method, self.held_out
+        doubt, notes = None, []
+        if logits is not None and (doubt := learn_doubt(held_out, logits, targets)):
+            doubted = doubt.doubted(held_out)
+            held_out = doubt.blended(held_out, doubted, logits[doubted])
+            notes.append(
+                f"The close reader is asked about {len(doubted) / len(documents):.0%} of documents."
+            )
+        elif logits is not None:
+            notes.append(
+                "The close reader did not improve on the vote, so the filter does not use it."
+            )
+
+        random = np.flatnonzero([not document.picked for document in documents])
+        counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
+        counted[random[np.unique(groups[random], return_index=True)[1]]] = True
+        policy = calibrate(held_out, targets, classes.kind == "multiclass", self.label_from)
+        policy, shortfall = set_bands(
+            policy, policy.judge(held_out, self.blank), targets, counted, precision
+        )
+        notes = [*_describe(classes, targets, groups), *notes]
+        if isinstance(learned, ClassicFilter):
+            chosen = (
+                f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
+            )
+            notes.append(f"Thresholds: {', '.join(chosen)}.")
+        if picked := len(documents) - len(random):
+            notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
+        summary = Summary(
+            method,
+            len(documents),
+            targets.sum(axis=0).tolist(),
+            precision,
+            _average_precision(held_out[random], targets[random]),
+            Outlook.of(policy.judge(held_out, self.blank), targets, counted),
+            notes,
+            _explain_shortfall(shortfall, precision, picked > 0) if shortfall else None,
+        )
+        return Filter(classes, learned, policy, summary, doubt, reader if doubt else None)
 
 
 def checked_options(

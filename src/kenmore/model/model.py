@@ -12,6 +12,7 @@ from kenmore.circus.domains.domain import Domain
 from kenmore.circus.views import Parse
 from kenmore.corpus import Classes, Columns, Document, Label, atomic
 from kenmore.corpus.labels import meaning
+from kenmore.deep.reader import Reader
 from kenmore.english.batch import batched
 from kenmore.errors import DataError
 from kenmore.extraction.extractor import Extractor
@@ -44,6 +45,7 @@ class Model:
     extractor: Extractor | None = None
     report: Report | None = None  # The extractor's.
     clerk: Clerk | None = None  # For an extractor whose domain has a template.
+    reader: Reader | None = None  # The close reader, if the extractor uses one.
 
     def __repr__(self) -> str:
         names = [*(self.filter.classes.names if self.filter else ()), *self.roles]
@@ -128,7 +130,7 @@ class Model:
         """Each document with its events, a batch at a time."""
         extractor = self.require_extractor()
         for documents, texts in self._batches(data):
-            found = extractor.read(texts)
+            found = extractor.read(texts, self.reader)
             found = with_templates(self.clerk, documents, found) if self.clerk else found
             for document, events in zip(documents, found, strict=True):
                 yield document, Extraction(document.id, events)

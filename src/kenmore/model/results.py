@@ -4,20 +4,27 @@ from typing import Any, NamedTuple
 
 from kenmore.autoslog.records import Precedent
 from kenmore.corpus import Label
+from kenmore.triage.close import Closer
 from kenmore.triage.evidence import Evidence
 
 
 class Explanation(NamedTuple):
-    """Why a class has its score: logit(score) = bias + the evidence's weights + remainder."""
+    """Why a class has its score: logit(score) = bias + the evidence's weights + remainder.
+
+    If a close reader read the document, its weight is added too.
+    """
 
     label: Label
     score: float
     bias: float
     remainder: float
     evidence: list[Evidence]
+    reader: Closer | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "evidence": [item.to_json() for item in self.evidence]}
+        result = {**self._asdict(), "evidence": [item.to_json() for item in self.evidence]}
+        reader = result.pop("reader")
+        return result | {"reader": reader.to_json()} if reader else result
 
 
 class Prediction(NamedTuple):
@@ -46,6 +53,10 @@ class Prediction(NamedTuple):
     def remainder(self) -> float:
         return self.explanations[0].remainder
 
+    @property
+    def reader(self) -> Closer | None:
+        return self.explanations[0].reader
+
     def to_json(self) -> dict[str, Any]:
         first, *others = self.explanations
         result: dict[str, Any] = {
@@ -57,6 +68,8 @@ class Prediction(NamedTuple):
             "bias": first.bias,
             "remainder": first.remainder,
         }
+        if first.reader:
+            result["reader"] = first.reader.to_json()
         if len(self.scores) > 1:
             result["scores"] = {str(label): score for label, score in self.scores.items()}
         if others:

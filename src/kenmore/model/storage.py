@@ -80,10 +80,11 @@ def _fields(kind: Any) -> list[str]:
 
 
 def _pack(value: Any, name: str, arrays: dict[str, Array]) -> Any:
-    """A record becomes an object with its type's name, and an array the name of a zip member."""
+    """A record becomes an object with its type's name, and an array a zip member's, once."""
     if isinstance(value, np.ndarray):
-        arrays[f"{name}.npy"] = value
-        return f"{name}.npy"
+        member = next((known for known in arrays if arrays[known] is value), f"{name}.npy")
+        arrays[member] = value
+        return member
     if fields := _fields(type(value)):
         packed = {
             field: _pack(getattr(value, field), f"{name}/{field}", arrays) for field in fields

@@ -1,28 +1,35 @@
 """From labelled or annotated documents to a model."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import count
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus import Classes, Columns, Document, Label
 from kenmore.corpus.labels import meaning
+from kenmore.deep.extras import DEFAULT_ENCODER, require
 from kenmore.english.batch import batched, read_batch
 from kenmore.errors import DataError
 from kenmore.extraction import training as extraction
 from kenmore.extraction.informed import best_chances
+from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words
 from kenmore.kernel.compiler import Array
 from kenmore.model import filter_training
-from kenmore.model.filter_training import checked_options, learn_filter
+from kenmore.model.filter_training import FilterTrainer, checked_options
 from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
 from kenmore.resolvers.taught import with_answers
 from kenmore.templates.filling import Clerk
 from kenmore.templates.keys import recast
+
+if TYPE_CHECKING:
+    from kenmore.deep.tuning import Tuner
+
+_TUNING = 0.97  # A close reader's share of the training time.
 
 
 def train(
@@ -35,6 +42,8 @@ def train(
     domain: DomainName = None,
     dropped: Iterable[str] = (),
     taught: Iterable[Sequence[Any]] = (),
+    deep: bool = False,
+    encoder: str | os.PathLike[str] | None = None,
     positive: Label | None = None,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
@@ -50,11 +59,13 @@ def train(
     are set for the best F1. `method` is "vote", "signatures", "augmented" or "cases"; `thresholds`
     fixes any of R, M, I_sig and I_slot for the last three. `domain` is a bundled domain's name or a
     TOML file. `dropped` has the keys of patterns to ignore. `taught` has answers about words and
-    clauses, as `Lessons` gives them. `text`, `label`, `role` and `id` name columns. `progress` is
-    called with the share of the work that is done.
+    clauses, as `Lessons` gives them. `deep` also tunes a close reader, from an `encoder` given by
+    hub name or folder. `text`, `label`, `role` and `id` name columns. `progress` is called with the
+    share of the work that is done.
     """
     options = checked_options(precision, method, thresholds, dropped)
     loaded = with_answers(load_domain(domain), taught)
+    tuner = _tuner(encoder, method) if deep or encoder else None
     corpus = labelled(data, labels, text=text, label=label, role=role, id=id, encoding=encoding)
     documents, notes = supervised(corpus)
     judged = [document for document in documents if document.labels is not None]
@@ -63,37 +74,71 @@ def train(
         notes.append("Every labelled document has the same label, so no filter was learned.")
         judged = []
     classes = Classes.infer(judged, positive) if judged or not answered else None
-    steps, done = bool(classes) * filter_training.STEPS + answered * extraction.STEPS, count(1)
+    steps = bool(classes) * filter_training.STEPS + answered * extraction.STEPS
+    advance = _Progress(progress or (lambda _: None), steps, _TUNING if tuner else 0)
 
-    def advance() -> None:
-        if progress:
-            progress(next(done) / steps)
-
-    columns = documents[0].columns or Columns(())
-    model, answers = Model(columns, np.unique(fingerprints(documents)), notes), None
+    extracting = filtering = None
     if answered:
         known = [recast(document, loaded) for document in annotated(documents, classes)]
         try:
-            learned = extraction.learn_extractor(known, loaded, precision, advance, options.dropped)
+            extracting = extraction.ExtractorTrainer(known, loaded, advance.step, options.dropped)
         except DataError as error:
             if role or not classes:
                 raise
             notes.append(f"No extractor was learned. {error}")
-        else:
-            clerk = Clerk.learn(loaded, known) if loaded.definitions.template else None
-            model = replace(model, extractor=learned.extractor, report=learned.report, clerk=clerk)
-            answers = learned.extractor.skimmer.sentences, _chances(judged, known, learned)
     if classes:
+        answers = _answers(judged, extracting) if extracting else None
         targets = classes.targets(judged)
-        filter = learn_filter(judged, classes, targets, options, loaded, advance, answers)
-        model = replace(model, filter=filter)
+        filtering = FilterTrainer(judged, classes, targets, options, loaded, advance.step, answers)
+    reader = passage_logits = word_logits = None
+    if tuner:
+        passages = filtering.lesson() if filtering else None
+        words = extracting.lesson() if extracting else None
+        reader, passage_logits, word_logits = tuner.tune(passages, words, advance.tune)
+
+    model = Model(documents[0].columns or Columns(()), np.unique(fingerprints(documents)), notes)
+    if filtering:
+        model = replace(model, filter=filtering.finish(reader, passage_logits))
+    if extracting:
+        extractor, report = extracting.finish(precision, word_logits)
+        clerk = Clerk.learn(loaded, known) if loaded.definitions.template else None
+        tagger = reader.without_cases() if reader and word_logits is not None else None
+        model = replace(model, extractor=extractor, report=report, clerk=clerk, reader=tagger)
     return model
 
 
-def _chances(judged: list[Document], known: list[Document], learned: extraction.Learned) -> Array:
-    """That each judged document holds an answer, by a scorer that has not seen it."""
-    chances = dict(zip((d.text for d in known), learned.chances.tolist(), strict=True))
+def _tuner(encoder: str | os.PathLike[str] | None, method: str) -> "Tuner":
+    if method != "vote":
+        raise DataError(f'A close reader works with the vote, and not with "{method}". Drop one.')
+    require("deep")
+    from kenmore.deep.tuning import Tuner
+
+    return Tuner(os.fspath(encoder or DEFAULT_ENCODER))
+
+
+@dataclass
+class _Progress:
+    report: Callable[[float], None]
+    steps: int
+    tuning: float  # The share of the work.
+    done: float = 0.0
+
+    def step(self) -> None:
+        self._add((1 - self.tuning) / self.steps)
+
+    def tune(self, share: float) -> None:
+        self._add(self.tuning * share)
+
+    def _add(self, share: float) -> None:
+        self.done = min(self.done + share, 1.0)
+        self.report(self.done)
+
+
+def _answers(judged: list[Document], trainer: extraction.ExtractorTrainer) -> tuple[Scorer, Array]:
+    """The scorer of sentences, and held out, the chance that each document holds an answer."""
+    held_out = best_chances(trainer.reading.batch, trainer.skimmed.sentences).tolist()
+    chances = dict(zip((document.text for document in trainer.documents), held_out, strict=True))
     for _, texts in batched((d, d.text) for d in judged if d.text not in chances):
-        skimmed = learned.extractor.skimmer.skim(Words(batch := read_batch(texts)))
+        skimmed = trainer.skimmer.skim(Words(batch := read_batch(texts)))
         chances.update(zip(texts, best_chances(batch, skimmed.sentences).tolist(), strict=True))
-    return np.array([chances[document.text] for document in judged])
+    return trainer.skimmer.sentences, np.array([chances[document.text] for document in judged])

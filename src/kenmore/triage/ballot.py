@@ -41,14 +41,19 @@ def count_votes(ballot: Ballot, weights: Weights) -> Array:
     return totals
 
 
+def weigh_sentences(ballot: Ballot, weights: Weights, documents: Array, columns: Array) -> Array:
+    """A PICK for each sentence of each question, in order."""
+    picks = np.empty(np.diff(ballot.batch.openings)[documents].sum(), PICK)
+    shares, tokens = np.empty(len(weights.cues), np.float32), np.empty(LONGEST)
+    _weigh_sentences(ballot, weights, documents, columns, shares, tokens, picks)
+    return picks
+
+
 def strongest_sentences(
     ballot: Ballot, weights: Weights, documents: Array, columns: Array, favoured: Array, most: int
 ) -> Array:
     """Up to `most` PICKs a question: the strongest for the decision, then the strongest at all."""
-    sizes = np.diff(ballot.batch.openings)[documents]
-    picks = np.empty(sizes.sum(), PICK)
-    shares, tokens = np.empty(len(weights.cues), np.float32), np.empty(LONGEST)
-    _weigh_sentences(ballot, weights, documents, columns, shares, tokens, picks)
+    picks = weigh_sentences(ballot, weights, documents, columns)
     picks = picks[picks["cue"] != NONE]
     picks = picks[np.lexsort((-np.abs(picks["weight"]), picks["question"]))]
     agreeing = np.flatnonzero((picks["weight"] > 0) == favoured[picks["question"]])

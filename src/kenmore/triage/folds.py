@@ -32,16 +32,16 @@ def duplicate_groups(batch: Batch) -> Array:
     return groups
 
 
-def assign_folds(groups: Array, targets: Array) -> Array:
+def assign_folds(groups: Array, targets: Array, count: int = FOLDS) -> Array:
     """Deal the groups out, class by class, so that every fold gets its share of the rare ones."""
-    if groups.max() + 1 < FOLDS:  # A few texts and their copies cannot fill the folds.
+    if groups.max() + 1 < count:  # A few texts and their copies cannot fill the folds.
         groups = np.arange(len(groups))
     sizes = targets.sum(axis=0) + np.arange(targets.shape[1]) / targets.shape[1]
     rarest = np.full(groups.max() + 1, np.inf)
     np.minimum.at(rarest, groups, np.where(targets, sizes, np.inf).min(axis=1))
     shuffled = np.random.default_rng(0).permutation(len(rarest))
     order = np.lexsort((shuffled, -np.bincount(groups), rarest))
-    return np.asarray((np.argsort(order) % FOLDS)[groups])
+    return np.asarray((np.argsort(order) % count)[groups])
 
 
 @compiled

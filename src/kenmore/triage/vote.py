@@ -16,10 +16,13 @@ from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
 from kenmore.triage import gate
-from kenmore.triage.ballot import Ballot, Weights, count_votes, strongest_sentences
+from kenmore.triage.ballot import Ballot, Weights, count_votes, strongest_sentences, weigh_sentences
+from kenmore.triage.close import Passage, Sentence
 from kenmore.triage.cues import find_cues, look_up_cues, spans_of, word_cues
 from kenmore.triage.evidence import Evidence, Reason
 from kenmore.triage.tally import tally, vector_sums, weigh
+
+PASSAGE = 6  # The sentences that a close reader chooses among.
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,23 @@ class VoteFindings:
     ballot: Ballot
     weights: Weights
     matched: Matched
+
+    def passages(self, documents: Array) -> list[Passage]:
+        """Each document's first sentence, and those that speak most for its best class."""
+        batch, columns = self.ballot.batch, self.scores[documents].argmax(axis=1)
+        picks = weigh_sentences(self.ballot, self.weights, documents, columns)
+        picks["weight"][picks["sentence"] == batch.openings[documents[picks["question"]]]] = np.inf
+        picks = picks[np.lexsort((-picks["weight"], picks["question"]))]
+        ranks = np.arange(len(picks)) - picks["question"].searchsorted(picks["question"])
+        picks = np.sort(picks[ranks < PASSAGE], order=["question", "sentence"])
+        rows, owners = batch.sentences[picks["sentence"]], documents[picks["question"]]
+        starts = batch.tokens["start"][rows["first"]] - batch.origins[owners]
+        ends = batch.tokens["end"][rows["stop"] - 1] - batch.origins[owners]
+        result: list[Passage] = [[] for _ in documents]
+        table = picks["question"], owners, starts, ends, picks["weight"]
+        for question, owner, start, end, weight in zip(*(c.tolist() for c in table), strict=True):
+            result[question].append(Sentence(start, self.texts[owner][start:end], weight))
+        return result
 
     def evidence(
         self, documents: Array, columns: Array, favoured: Array, slope: float, most: int

@@ -1,6 +1,6 @@
 """Learn the vote's gate, scales and weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,18 +23,24 @@ VECTOR_SCALE = 0.5
 REGULARISATION = 10.0
 
 
-def learn_vote(data: TrainingSet, folds: Array, advance: Callable[[], None]) -> tuple[Vote, Array]:
-    """The vote of all the data, and each document's score by a vote that did not see it."""
-    trainer, held_out = VoteTrainer(data), np.zeros(data.targets.shape)
+def learn_vote(
+    data: TrainingSet, folds: Array, advance: Callable[[], None]
+) -> tuple[Vote, Array, Iterator[Vote]]:
+    """The vote of all the data, each document's score by its fold's vote, and those votes."""
+    trainer, held_out, fits = VoteTrainer(data), np.zeros(data.targets.shape), []
     for fold in np.unique(folds):
-        held_out[folds == fold] = trainer.fit(folds != fold).scores[folds == fold]
+        fits.append(trainer.fit(folds != fold))
+        held_out[folds == fold] = fits[-1].scores[folds == fold]
         advance()
-    fit = trainer.fit(np.ones(len(folds), bool))
     records, table = data.records(data.kinds >= Kind.STEM), vectors()
-    piece_weights = table.rows @ fit.directions.astype(np.float32) * table.scales[:, None]
     excerpts = data.excerpts(records.precedents["sentence"])
-    learned = fit.scales, fit.appeals, fit.gate, fit.weights, piece_weights, fit.biases
-    return Vote(data.matched.domain, records, excerpts, *learned), held_out
+
+    def vote_of(fit: Fit) -> Vote:
+        piece_weights = table.rows @ fit.directions.astype(np.float32) * table.scales[:, None]
+        learned = fit.scales, fit.appeals, fit.gate, fit.weights, piece_weights, fit.biases
+        return Vote(data.matched.domain, records, excerpts, *learned)
+
+    return vote_of(trainer.fit(np.ones(len(folds), bool))), held_out, map(vote_of, fits)
 
 
 class Fit(NamedTuple):

@@ -7,8 +7,8 @@ from operator import mul
 import numpy as np
 
 from kenmore.extraction.events.cast import Cast, Scene
-from kenmore.extraction.learning.blend import fit_blend
 from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import fit_blend
 
 RECENT = 8  # The events that a scene is compared with.
 # What each trait of a scene and an event is taken to say for their being one, before any answers.

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.learning.blend import logit
 from kenmore.extraction.learning.examples import highest, leaders, numbered
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
 from kenmore.extraction.spans.spotter import Proposals
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.triage.blend import logit
 
 
 class Things(NamedTuple):

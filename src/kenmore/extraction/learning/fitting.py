@@ -28,10 +28,20 @@ class Lesson(NamedTuple):
     weights: Array
     documents: Array  # In ascending order.
 
+    def only(self, rows: Array) -> "Lesson":
+        return Lesson(self.examples.only(rows), *(column[rows] for column in self[1:]))
+
 
 class Fitted(NamedTuple):
     scorer: Scorer
     by_fold: list[Scorer]  # Each has not seen its fold.
+
+    def held_out(self, examples: Examples, folds: Array) -> Array:
+        """The logits of examples, each by the scorer of its fold."""
+        logits = np.empty((len(folds), len(self.scorer.parameters.biases)), np.float32)
+        for fold, scorer in enumerate(self.by_fold):
+            logits[folds == fold] = scorer.logits(examples.only(folds == fold))
+        return logits
 
 
 def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -> Fitted:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kenmore.extraction.close import Opinion, Question
 from kenmore.extraction.key import Key
 from kenmore.extraction.learning.examples import Examples, bags, distinct, examples, spread
 from kenmore.extraction.learning.fitting import Lesson
@@ -15,10 +16,10 @@ _RIVAL = 0.1  # The chance from which a span is kept beside its anchor's likelie
 
 
 def likely_spans(
-    reading: Reading, anchors: Array, roles: Array, scorer: Scorer
+    reading: Reading, anchors: Array, roles: Array, scorer: Scorer, opinion: Opinion
 ) -> tuple[Array, Array, Array, Array]:
     """Spans around the anchors: the place of each one's anchor, its bounds and its chance."""
-    left, right = np.split(_stopping(reading, anchors, roles, scorer), 2)
+    left, right = np.split(_stopping(reading, anchors, roles, scorer, opinion), 2)
     owners, back = np.nonzero(left >= np.minimum(left.max(axis=1, keepdims=True), _RIVAL))
     fits = left[owners, back, None] * right[owners]
     likeliest = (left.max(axis=1) * right.max(axis=1))[owners, None]
@@ -27,7 +28,9 @@ def likely_spans(
     return owners, anchors[owners] - back, anchors[owners] + on + 1, fits[kept, on]
 
 
-def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) -> Array:
+def _stopping(
+    reading: Reading, anchors: Array, roles: Array, scorer: Scorer, opinion: Opinion
+) -> Array:
     """The chance of stopping after each number of steps: leftwards for all, then rightwards."""
     sides = np.repeat([-1, 1], len(anchors))
     anchors, roles = np.tile(anchors, 2), np.tile(roles, 2)
@@ -39,15 +42,18 @@ def _stopping(reading: Reading, anchors: Array, roles: Array, scorer: Scorer) ->
         _, asked, places, _ = np.unique_all(2 * anchors[live] + (sides[live] > 0))
         start, side = anchors[live[asked]], sides[live[asked]]
         edges = start + side * distance
-        stops = sigmoid(scorer.logits(_describe(reading, start, edges, side)))
+        logits = scorer.logits(_describe(reading, start, edges, side))
+        for question, facing in ((Question.START, side < 0), (Question.END, side > 0)):
+            logits[facing] = opinion.joined(question, edges[facing], logits[facing])
+        stops = sigmoid(logits)
         stops[(reading.beside(edges, side) == NONE) | (distance == REACH)] = 1
         result[live, distance] = going[live] * stops[places, roles[live]]
         going[live] -= result[live, distance]
     return result
 
 
-def edge_lesson(reading: Reading, key: Key) -> Lesson:
-    """Each step from an answer's anchor to its edges."""
+def edge_lesson(reading: Reading, key: Key) -> tuple[Lesson, Array, Array]:
+    """Each step from an answer's anchor to its edges, with the token and the side of each."""
     fields = "anchor", "role", "first", "stop"
     places = key.places[distinct(*(key.places[field] for field in fields))]
     anchors, roles = np.tile(places["anchor"], 2), np.tile(places["role"], 2)
@@ -63,7 +69,8 @@ def edge_lesson(reading: Reading, key: Key) -> Lesson:
     np.add.at(asked, (rows, roles[owners]), 1)
     np.add.at(stopped, (rows, roles[owners]), distances == lengths[owners])
     described = _describe(reading, anchors, edges, sides)
-    return Lesson(described, stopped / np.maximum(asked, 1), asked > 0, reading.document[anchors])
+    lesson = Lesson(described, stopped / np.maximum(asked, 1), asked > 0, reading.document[anchors])
+    return lesson, edges, sides
 
 
 def _describe(reading: Reading, anchors: Array, edges: Array, sides: Array) -> Examples:

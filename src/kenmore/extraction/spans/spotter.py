@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.key import Key
+from kenmore.extraction.close import (
+    NO_OPINION,
+    Opinion,
+    Question,
+    WordReader,
+    promising,
+    stretches_of,
+)
 from kenmore.extraction.learning.examples import Examples
-from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading
-from kenmore.extraction.spans.anchors import can_anchor, content_tokens, describe_anchors
-from kenmore.extraction.spans.edges import edge_lesson, likely_spans
+from kenmore.extraction.spans.anchors import content_tokens, describe_anchors
+from kenmore.extraction.spans.edges import likely_spans
 from kenmore.kernel.compiler import Array
 from kenmore.triage.policy import sigmoid
 
@@ -38,43 +44,29 @@ class Spotter:
     anchors: Scorer
     edges: Scorer
     types: Scorer
+    trusts: Array  # For an Opinion, if there is a close reader.
 
-    def propose(self, reading: Reading, tokens: Array, described: Examples) -> Proposals:
-        chances = sigmoid(self.anchors.logits(described))
+    def propose(self, reading: Reading, reader: WordReader | None) -> Proposals:
+        tokens, opinion = content_tokens(reading), NO_OPINION
+        described = describe_anchors(reading, tokens)
+        logits = self.anchors.logits(described)
+        if reader:
+            read, _, stretches = stretches_of(reading, promising(reading, tokens, sigmoid(logits)))
+            opinion = Opinion(read, reader.tag(stretches), logits.shape[1], self.trusts)
+        return self.around(reading, tokens, described, logits, opinion)
+
+    def around(
+        self, reading: Reading, tokens: Array, described: Examples, logits: Array, opinion: Opinion
+    ) -> Proposals:
+        """The spans around those of the tokens that are likely anchors."""
+        chances = sigmoid(opinion.joined(Question.ANCHOR, tokens, logits))
         rows, roles = np.nonzero(chances > UNLIKELY)
-        owners, firsts, stops, fits = likely_spans(reading, tokens[rows], roles, self.edges)
+        owners, firsts, stops, fits = likely_spans(
+            reading, tokens[rows], roles, self.edges, opinion
+        )
         asked, _, places, _ = np.unique_all(rows)
-        types = self.types.logits(described.only(asked))[places[owners]]
-        rows, roles = rows[owners], roles[owners]
+        types = opinion.joined(
+            Question.TYPE, tokens[asked], self.types.logits(described.only(asked))
+        )
+        rows, roles, types = rows[owners], roles[owners], types[places[owners]]
         return Proposals(tokens[rows], roles, firsts, stops, chances[rows, roles], fits, types)
-
-
-def learn_spotter(reading: Reading, key: Key, folds: Array) -> tuple[Spotter, Proposals]:
-    """The spotter, and what is proposed in each document by one that has not seen it.
-
-    An answer that is mentioned many times weighs less at each.
-    """
-    tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
-    described, documents = describe_anchors(reading, tokens), reading.document[tokens]
-    places, shares = key.places[usable], key.shares[usable]
-    rows = tokens.searchsorted(places["anchor"])
-    roles = np.zeros((len(tokens), len(key.roles)), np.float32)
-    np.maximum.at(roles, (rows, places["role"]), np.sqrt(shares))
-    weights = (roles + (roles == 0)) * ~np.isin(tokens, key.doubts)[:, None]
-    anchors = cross_fit(Lesson(described, roles > 0, weights, documents), folds, True)
-    edges = cross_fit(edge_lesson(reading, key), folds, True, BRISK)
-
-    answers, _, rows, _ = np.unique_all(rows)
-    kinds = np.zeros((len(answers), len(key.types)))
-    np.add.at(kinds, (rows, places["type"]), shares)
-    totals = kinds.sum(axis=1, keepdims=True)
-    weights = np.sqrt(np.minimum(totals, 1)).repeat(len(key.types), axis=1)
-    lesson = Lesson(described.only(answers), kinds / totals, weights, documents[answers])
-    types = cross_fit(lesson, folds, False, BRISK)
-
-    parts = []
-    for fold, scorers in enumerate(zip(anchors.by_fold, edges.by_fold, types.by_fold, strict=True)):
-        held = folds[documents] == fold
-        parts.append(Spotter(*scorers).propose(reading, tokens[held], described.only(held)))
-    proposals = Proposals(*map(np.concatenate, zip(*parts, strict=True)))
-    return Spotter(anchors.scorer, edges.scorer, types.scorer), proposals

@@ -1,0 +1,1 @@
+"""The optional close reader: a fine-tuned encoder. Only `tuning` and `export` need torch."""

@@ -1,0 +1,49 @@
+"""Learn from held-out scores how far to believe the reader, and which documents to give it."""
+
+import numpy as np
+
+from kenmore.kernel.compiler import Array
+from kenmore.triage.blend import fit_blend
+from kenmore.triage.calibration import calibrate
+from kenmore.triage.close import Doubt
+from kenmore.triage.policy import sigmoid
+
+KEPT_GAIN = 0.9  # The band is the narrowest that keeps this share of what reading all would gain.
+# The held-out readers saw less than the final one, so the blend starts in the reader's favour.
+_PRIOR, _STIFFNESS = (0.35, 0.65, 0.0), 10.0
+_ANY = 1e9
+
+
+def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | None:
+    """None if the reader does not help."""
+    vote, reader = (calibrate(part, targets, False, None) for part in (scores, reader_logits))
+    own = vote.slope * scores + vote.intercepts
+    traits = np.stack([own, reader.slope * reader_logits + reader.intercepts, 1 + 0 * own], axis=2)
+    columns, prior = np.indices(targets.shape)[1].ravel(), np.tile(_PRIOR, (targets.shape[1], 1))
+    weights = fit_blend(
+        traits.reshape(-1, 3), columns, targets.ravel(), prior, _STIFFNESS, np.ones(targets.size)
+    )
+    weights[:, :2] = np.maximum(weights[:, :2], 0.05)
+    blended = (traits * weights).sum(axis=2)
+    if _loss(blended, targets).sum() >= _loss(own, targets).sum():
+        return None
+    # What the blend itself expects to gain is far steadier than what it happened to gain.
+    gains = (_loss(own, sigmoid(blended)) - _loss(blended, sigmoid(blended))).sum(axis=1)
+    low, high = _narrowest(own.max(axis=1) / vote.slope, gains)
+    trusts, worths, shifts = weights.T
+    shifts = shifts + (trusts - 1) * vote.intercepts + worths * reader.intercepts
+    centres, worths = -vote.intercepts / vote.slope, worths * reader.slope / vote.slope
+    return Doubt(centres, low, high, trusts, worths, shifts / vote.slope)
+
+
+def _loss(logits: Array, truths: Array) -> Array:
+    return np.asarray(np.logaddexp(0, logits) - truths * logits)
+
+
+def _narrowest(scores: Array, gains: Array) -> tuple[float, float]:
+    order = np.argsort(scores)
+    totals = np.append(0, gains[order].cumsum())
+    stops = totals.searchsorted(totals[:-1] + KEPT_GAIN * totals[-1])
+    first = int(np.where(stops <= len(order), stops - np.arange(len(order)), np.inf).argmin())
+    edges = np.concatenate([[-_ANY], (scores[order][1:] + scores[order][:-1]) / 2, [_ANY]])
+    return float(edges[first]), float(edges[min(stops[first], len(order))])
