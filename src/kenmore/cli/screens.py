@@ -81,7 +81,7 @@ def precedent(example: Precedent) -> RenderableType:
 def _closer(reader: Closer) -> RenderableType:
     weight = Text(f"{reader.weight:+6.2f}  ", "green" if reader.weight > 0 else "red")
     heading = f"the close reader, from {len(reader.read)} of the sentences, led by"
-    nearest = [_precedent(neighbour.precedent) for neighbour in reader.neighbours]
+    nearest = [precedent(neighbour.precedent) for neighbour in reader.neighbours]
     lead = [one_line(text) for _, _, text in reader.read[:1]]
     like = Text("The nearest training sentences, by its own measure:", "bold")
     return layout.hanging(weight, Text(heading, "bold"), *lead, like, *nearest, "")

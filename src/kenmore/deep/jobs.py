@@ -16,11 +16,12 @@ from kenmore.extraction.close import WordLesson
 from kenmore.kernel.compiler import Array
 from kenmore.triage.close import PassageLesson
 
-BATCH = 16
 _SORTED_BATCHES = 8  # Drawn together and sorted by length, so that little is padding.
 
 
 class Job(ABC):
+    batch: int
+    rate: float  # The encoder's.
     texts: Sequence[str]  # Each example's document.
     encoded: list[Pieces]
     held_out: Array
@@ -44,17 +45,18 @@ class Job(ABC):
 
     def batches(self, rows: Array, random: np.random.Generator) -> Iterator[Array]:
         while True:
-            drawn = [*self.by_length(self.draw(rows, BATCH * _SORTED_BATCHES, random))]
+            drawn = [*self.by_length(self.draw(rows, self.batch * _SORTED_BATCHES, random))]
             yield from (drawn[number] for number in random.permutation(len(drawn)))
 
     def by_length(self, rows: Array) -> Iterator[Array]:
         rows = rows[np.argsort([len(self.encoded[row].ids) for row in rows], kind="stable")]
-        return (rows[first : first + BATCH] for first in range(0, len(rows), BATCH))
+        return (rows[first : first + self.batch] for first in range(0, len(rows), self.batch))
 
 
 class Triage(Job):
     """Classes are balanced, and documents that the vote gets wrong are drawn more often."""
 
+    batch, rate = 16, 7e-5
     _BALANCE, _EASY, _SHUFFLE, _SAMPLE = 0.75, 0.2, 0.25, 400
 
     def __init__(self, lesson: PassageLesson, tokenizer: Tokenizer) -> None:
@@ -103,6 +105,8 @@ class Triage(Job):
 
 
 class Tagging(Job):
+    batch, rate = 6, 2e-4
+
     def __init__(self, lesson: WordLesson, tokenizer: Tokenizer) -> None:
         self.lesson, self.texts = lesson, lesson.texts
         self.encoded = [pieces.of_stretch(tokenizer, stretch) for stretch in lesson.stretches]
@@ -111,7 +115,7 @@ class Tagging(Job):
         self.answers = max((lesson.targets * lesson.weights).sum() / len(self.encoded), 1)
 
     def steps(self, rows: Array) -> int:
-        return int(4 * len(rows) ** 0.6) + 1
+        return int(13 * len(rows) ** 0.6) + 1
 
     def begin(self, network: Network, rows: Array) -> None:
         words = self._words(rows)

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from kenmore.deep.export import quantised
-from kenmore.deep.jobs import BATCH, Job, Tagging, Triage
+from kenmore.deep.jobs import Job, Tagging, Triage
 from kenmore.deep.network import LONGEST, SHARPNESS, Network, pretrained
 from kenmore.deep.reader import Reader
 from kenmore.english.batch import read_batch
@@ -21,7 +21,7 @@ from kenmore.triage.close import PassageLesson
 from kenmore.triage.folds import assign_folds, duplicate_groups
 
 FOLDS = 3
-RATE, PASSAGE_HEAD_RATE, WORD_HEAD_RATE = 7e-5, 1e-3, 5e-3
+PASSAGE_HEAD_RATE, WORD_HEAD_RATE = 1e-3, 4e-3
 _WARM_UP = 0.1
 _READING = 0.3  # The time that reading a batch takes, beside that of learning from one.
 
@@ -70,17 +70,17 @@ def _cross_tune(
 ) -> Network:
     """Each job has its examples' folds, and is given their held-out logits."""
     plans = [{job: _others(own, fold) for job, own in jobs.items()} for fold in range(FOLDS)]
-    work = sum(job.steps(rows) for plan in plans for job, rows in plan.items())
-    work += _READING * sum(map(len, jobs.values())) / BATCH
+    work = sum(job.steps(rows) * job.batch for plan in plans for job, rows in plan.items())
+    work += _READING * sum(map(len, jobs.values()))
     total: dict[str, Any] = {}
     for fold, plan in enumerate(plans):
         network = copy.deepcopy(start)
-        _fit(network, plan, np.random.default_rng(fold), lambda: advance(1 / work))
+        _fit(network, plan, np.random.default_rng(fold), lambda examples: advance(examples / work))
         with torch.no_grad():
             for job, own in jobs.items():
                 for rows in job.by_length(np.flatnonzero(own == fold)):
                     job.record(network, rows)
-                    advance(_READING / work)
+                    advance(_READING * len(rows) / work)
             total = {
                 n: total.get(n, 0) + weights / FOLDS for n, weights in network.named_parameters()
             }
@@ -107,7 +107,7 @@ def _fit(
     network: Network,
     plan: Mapping[Job, Array],
     random: np.random.Generator,
-    advance: Callable[[], None],
+    advance: Callable[[int], None],
 ) -> None:
     """Each step learns from one job, in a random order."""
     with torch.no_grad():
@@ -115,20 +115,16 @@ def _fit(
             job.begin(network, rows)
     batches = {job: job.batches(rows, random) for job, rows in plan.items()}
     turns = [job for job, rows in plan.items() for _ in range(job.steps(rows))]
-    groups = [
-        {"params": [weights for weights in network.encoder.parameters() if weights.requires_grad]},
-        {"params": network.passage_head, "lr": PASSAGE_HEAD_RATE},
-        {"params": network.word_head, "lr": WORD_HEAD_RATE},
-    ]
-    optimizer, count = torch.optim.AdamW(groups, RATE, fused=True), len(turns)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer,
-        lambda step: min((step + 1) / _WARM_UP, (count - step) / (1 - _WARM_UP), count) / count,
-    )
-    for job in (turns[number] for number in random.permutation(count)):
+    tuned = [weights for weights in network.encoder.parameters() if weights.requires_grad]
+    parts = tuned, network.passage_head, network.word_head
+    optimizer = torch.optim.AdamW([{"params": part} for part in parts], fused=True)
+    for step, number in enumerate(random.permutation(len(turns))):
+        job, pace = turns[number], np.interp((step + 0.5) / len(turns), (0, _WARM_UP, 1), (0, 1, 0))
+        rates = job.rate, PASSAGE_HEAD_RATE, WORD_HEAD_RATE
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = float(pace * rate)
         job.loss(network, next(batches[job]), random).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-        schedule.step()
-        advance()
+        advance(job.batch)
