@@ -71,7 +71,8 @@ def learn_filter(
     counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
     counted[random[np.unique(groups[random], return_index=True)[1]]] = True
     blank = unreadable(examples.batch, examples.stems != NONE)
-    policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from)
+    picked = len(documents) - len(random)
+    policy = calibrate(held_out, targets, classes.kind == "multiclass", label_from, picked > 0)
     policy, shortfall = set_bands(
         policy, policy.judge(held_out, blank), targets, counted, precision
     )
@@ -81,7 +82,7 @@ def learn_filter(
             f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
         )
         notes.append(f"Thresholds: {', '.join(chosen)}.")
-    if picked := len(documents) - len(random):
+    if picked:
         notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
     summary = Summary(
         method,

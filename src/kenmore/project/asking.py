@@ -11,7 +11,12 @@ from kenmore.kernel.compiler import Array
 from kenmore.triage.tally import vector_sums
 
 SKIPPED, UNLABELLED, NO, YES = -2, -1, 0, 1
+ENOUGH = 10  # With fewer positives than this, finding more is all that matters.
 _DRAWN_SHARE = 0.1
+_SOUGHT = 0.55  # The score of the documents that teach most.
+_KEYWORD = 2.0  # What holding the keyword is worth, in standard deviations of the other signs.
+_SHORTLIST = 10  # Candidates for each question, among which near-duplicates go last.
+_ALIKE = 0.96  # The cosine from which two gists are near-duplicates.
 
 
 class Questions(NamedTuple):
@@ -42,11 +47,44 @@ def next_questions(
     """
     random = np.random.default_rng([seed, int((labels != UNLABELLED).sum())])
     order = random.permutation(np.flatnonzero(labels == UNLABELLED))
-    drawn = order[: random.binomial(min(count, len(order)), _DRAWN_SHARE)]
-    order = order[len(drawn) :]
+    count, starting = min(count, len(order)), (labels == YES).sum() < ENOUGH
+    drawn = (random.random(count) < _DRAWN_SHARE) & ~starting
+    documents = np.empty(count, np.int64)
+    documents[drawn], order = np.split(order, [drawn.sum()])
+
+    if (labels == YES).any() and not (labels == NO).any():
+        merits = -_promise(labels, None, gists, matches)
+    elif starting or scores is None:
+        merits = _promise(labels, scores, gists, matches)
+    else:
+        merits = -np.abs(scores - _SOUGHT)
+    order = order[np.argsort(-merits[order], kind="stable")[: _SHORTLIST * count]]
+    if gists is not None and count:
+        order = order[np.argsort(_repeats(gists, order, labels != UNLABELLED), kind="stable")]
+    documents[~drawn] = order[: (~drawn).sum()]
+    return Questions(documents, drawn)
+
+
+def _promise(
+    labels: Array, scores: Array | None, gists: Array | None, matches: Array | None
+) -> Array:
+    """How likely each document is to be positive, by what little is known at the start."""
+    promise = np.zeros(len(labels))
     if scores is not None:
-        order = order[np.argsort(np.abs(scores[order] - 0.5), kind="stable")]
-    elif matches is not None:
-        order = order[np.argsort(matches[order] == (labels == YES).any(), kind="stable")]
-    documents = np.append(order[: count - len(drawn)], drawn)
-    return Questions(documents, np.isin(documents, drawn))
+        promise += _standardised(np.log(scores + 1e-9))
+    if gists is not None and (labels == YES).any():
+        promise += _standardised(gists @ (gists[labels == YES].mean(axis=0) - gists.mean(axis=0)))
+    if matches is not None:
+        promise += _KEYWORD * matches
+    return promise
+
+
+def _standardised(values: Array) -> Array:
+    return np.asarray((values - values.mean()) / (values.std() + 1e-9))
+
+
+def _repeats(gists: Array, candidates: Array, seen: Array) -> Array:
+    """Whether each candidate is a near-duplicate of an earlier one, or of one that was seen."""
+    own = gists[candidates]
+    earlier, others = np.tril(own @ own.T, -1), own @ gists[seen].T
+    return np.asarray((np.hstack([earlier, others]) >= _ALIKE).any(axis=1))

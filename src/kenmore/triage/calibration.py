@@ -22,7 +22,9 @@ class Shortfall:
     more_labels: int
 
 
-def calibrate(scores: Array, targets: Array, exclusive: bool, label_from: float | None) -> Policy:
+def calibrate(
+    scores: Array, targets: Array, exclusive: bool, label_from: float | None, picked: bool = False
+) -> Policy:
     """Platt scaling, with one slope for all classes. `label_from` is a raw score, if fixed."""
     positives = targets.sum(axis=0)
     soft = np.where(targets, (positives + 1) / (positives + 2), 1 / (len(targets) - positives + 2))
@@ -35,7 +37,8 @@ def calibrate(scores: Array, targets: Array, exclusive: bool, label_from: float 
 
     start = np.append(1.0, np.zeros(scores.shape[1]))
     # The slope stays positive, so that a few unlucky folds cannot turn the ranking upside down.
-    bounds = [(0.25, None)] + [(None, None)] * scores.shape[1]
+    # Picked documents are hard ones, on which folds find half the slope that others would show.
+    bounds = [(1.0 if picked else 0.25, None)] + [(None, None)] * scores.shape[1]
     slope, *rest = minimize(loss, start, jac=True, bounds=bounds).x.tolist()
     intercepts = np.array(rest)
     if label_from is None:
