@@ -14,7 +14,8 @@ SKIPPED, UNLABELLED, NO, YES = -2, -1, 0, 1
 ENOUGH = 10  # With fewer positives than this, finding more is all that matters.
 _DRAWN_SHARE = 0.1
 _SOUGHT = 0.55  # The score of the documents that teach most.
-_KEYWORD = 2.0  # What holding the keyword is worth, in standard deviations of the other signs.
+_AVERSION = 0.7
+_KEYWORD = 3.0  # What holding the keyword is worth, in standard deviations of the other signs.
 _SHORTLIST = 10  # Candidates for each question, among which near-duplicates go last.
 _ALIKE = 0.96  # The cosine from which two gists are near-duplicates.
 
@@ -65,18 +66,23 @@ def next_questions(
     return Questions(documents, drawn)
 
 
-def _promise(
-    labels: Array, scores: Array | None, gists: Array | None, matches: Array | None
-) -> Array:
+def _promise(labels: Array, scores: Array | None, gists: Array | None, matches: Array | None) -> Array:
     """How likely each document is to be positive, by what little is known at the start."""
-    promise = np.zeros(len(labels))
+    matches = np.zeros(len(labels), bool) if matches is None else matches
+    promise = _KEYWORD * matches
     if scores is not None:
-        promise += _standardised(np.log(scores + 1e-9))
-    if gists is not None and (labels == YES).any():
-        promise += _standardised(gists @ (gists[labels == YES].mean(axis=0) - gists.mean(axis=0)))
-    if matches is not None:
-        promise += _KEYWORD * matches
-    return promise
+        promise += _standardised(np.log(scores + 1e-9) - np.log(1 + 1e-9 - scores.astype(float)))
+    # The first questions are a fair sample of the matches.
+    if gists is not None and (labels >= NO).any() and (matches | (labels == YES)).any():
+        promise += _standardised(gists @ _direction(labels, gists, matches))
+    return np.asarray(promise)
+
+
+def _direction(labels: Array, gists: Array, matches: Array) -> Array:
+    """Towards the positives and away from the negatives (Rocchio). All matches weigh as two."""
+    wanted, unwanted = (labels == YES) + 2 * matches / max(matches.sum(), 1), labels == NO
+    weights = wanted / wanted.sum() - _AVERSION * unwanted / (unwanted.sum() + 2)
+    return np.asarray((weights - weights.mean()).astype(gists.dtype) @ gists)
 
 
 def _standardised(values: Array) -> Array:
