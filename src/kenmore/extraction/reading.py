@@ -125,7 +125,7 @@ class Reading(Words):
         super().__init__(batch := read_batch(texts))
         self.text, self.framed = join(texts), match(batch, domain)
         analysis = self.framed.analysis
-        patterns = proposed(batch, domain, analysis)
+        patterns, self.dropped = proposed(batch, domain, analysis), dropped
         self.patterns = patterns.without(np.isin(patterns.matches["plain"], dropped))
         known, words, tokens = lexicon(), batch.words, batch.tokens
         self.tag, self.place = (padded(analysis.readings[field] + 1) for field in ("tag", "place"))

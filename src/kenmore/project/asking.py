@@ -8,6 +8,7 @@ import numpy as np
 from kenmore.english.batch import batched, read_batch
 from kenmore.english.vectors import DIMENSIONS
 from kenmore.kernel.compiler import Array
+from kenmore.triage.policy import logit
 from kenmore.triage.tally import vector_sums
 
 SKIPPED, UNLABELLED, NO, YES = -2, -1, 0, 1
@@ -66,12 +67,14 @@ def next_questions(
     return Questions(documents, drawn)
 
 
-def _promise(labels: Array, scores: Array | None, gists: Array | None, matches: Array | None) -> Array:
+def _promise(
+    labels: Array, scores: Array | None, gists: Array | None, matches: Array | None
+) -> Array:
     """How likely each document is to be positive, by what little is known at the start."""
     matches = np.zeros(len(labels), bool) if matches is None else matches
     promise = _KEYWORD * matches
     if scores is not None:
-        promise += _standardised(np.log(scores + 1e-9) - np.log(1 + 1e-9 - scores.astype(float)))
+        promise += _standardised(logit(scores))
     # The first questions are a fair sample of the matches.
     if gists is not None and (labels >= NO).any() and (matches | (labels == YES)).any():
         promise += _standardised(gists @ _direction(labels, gists, matches))

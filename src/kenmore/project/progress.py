@@ -7,6 +7,13 @@ import numpy as np
 
 from kenmore.kernel.compiler import Array
 from kenmore.triage.curves import Share
+from kenmore.triage.policy import logit, sigmoid
+
+_FEWEST_ANSWERS = 40  # For an estimate.
+_SAMPLES = 2000
+# How scores tend to be off on the documents that were not asked about: a mean and a deviation.
+_LOG_SLOPE, _SHIFT = (0.25, 0.4), (-0.3, 0.5)
+_PICKED_WEIGHT = 0.1  # Picked documents lie near the boundary, and say little about the rest.
 
 
 class Asked(NamedTuple):
@@ -53,8 +60,26 @@ def missed_positives(scores: Array, asked: Asked) -> Estimate | None:
 
     None while there are too few answers to tell.
     """
-    value = float(scores[scores < 0.5].sum())
-    return Estimate(value, value / 3, value * 3) if len(asked.answers) >= 40 else None
+    scored = ~np.isnan(asked.scores)
+    if scored.sum() < _FEWEST_ANSWERS:
+        return None
+    random = np.random.default_rng(0)
+    slopes, shifts = _corrections(Asked(*(column[scored] for column in asked)), random)
+    levels, sizes = np.unique(logit(scores[scores < 0.5]).round(1), return_counts=True)
+    missed = random.binomial(sizes, sigmoid(slopes * levels + shifts)).sum(axis=1)
+    return Estimate(*np.quantile(missed, [0.5, 0.05, 0.95]).tolist())
+
+
+def _corrections(asked: Asked, random: np.random.Generator) -> tuple[Array, Array]:
+    """Slopes and shifts of the logits, sampled by how well they explain the answers."""
+    slopes = random.lognormal(*_LOG_SLOPE, (_SAMPLES, 1))
+    shifts = random.normal(*_SHIFT, (_SAMPLES, 1))
+    logits = slopes * logit(asked.scores) + shifts
+    losses = np.logaddexp(0, np.where(asked.answers, -logits, logits))
+    total = losses @ np.where(asked.drawn, 1, _PICKED_WEIGHT)
+    chances = np.exp(total.min() - total)
+    chosen = random.choice(_SAMPLES, _SAMPLES, p=chances / chances.sum())
+    return slopes[chosen], shifts[chosen]
 
 
 def turnover(before: Array, after: Array) -> float:

@@ -53,6 +53,11 @@ def sigmoid(logits: Array) -> Array:
     return np.asarray(np.exp(-np.logaddexp(0, -logits)))
 
 
+def logit(probabilities: Array) -> Array:
+    safe = np.clip(probabilities.astype(float), 1e-9, 1 - 1e-9)
+    return np.asarray(np.log(safe / (1 - safe)))
+
+
 def is_right(verdicts: Verdicts, targets: Array) -> Array:
     """Whether accepting a document would be right: all its labels hold, or else its top class."""
     claimed = verdicts.given | (np.arange(targets.shape[1]) == verdicts.top[:, None])
