@@ -79,9 +79,8 @@ def learn_extractor(
     f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
     likely = max(_LEAST, _SHARE_OF_F1 * f1)
     random = np.flatnonzero([not document.picked for document in documents])
-    counted = np.isin(
-        reading.document[things.best.anchors[ranked]], random[distinct(groups[random])]
-    )
+    trials = random[distinct(groups[random])]
+    counted = np.isin(reading.document[things.best.anchors[ranked]], trials)
     counted &= scores >= likely
     sure, supported = _vouch(Curve.of(scores[counted], hits[counted]), precision)
     advance()
@@ -111,10 +110,8 @@ def learn_extractor(
     answers = [answer for document in documents for answer in document.answers or ()]
     count = sum(len(things) for answer in answers for things in answer.roles.values())
     sizes = len(documents), sum(not d.answers for d in documents), len(answers), count
-    scored = outcome.fillers, outcome.templates
-    report = Report(
-        *sizes, key.unaligned, *scored, precision, supported, len(documents) - len(random)
-    )
+    scored, picked = (outcome.fillers, outcome.templates), len(documents) - len(random)
+    report = Report(*sizes, key.unaligned, *scored, precision, supported, picked)
     return Learned(extractor, report, best_chances(reading.batch, skimmed.sentences))
 
 

@@ -23,7 +23,7 @@ class Proof:
             f"An audit proved a precision of at least {floor:.1%}, with 95% confidence, for the "
             f"{self.accepted:,} documents that scored {self.threshold:.3f} or more: {self.right:,} "
             f"of {self.checked:,} random checks were right. New documents are accepted from that "
-            "score too, and should do as well if they resemble those."
+            "score too, but the proof is of those documents alone."
         )
 
 

@@ -15,9 +15,9 @@ SKIPPED, UNLABELLED, NO, YES = -2, -1, 0, 1
 ENOUGH = 10  # With fewer positives than this, finding more is all that matters.
 _DRAWN_SHARE = 0.1
 _SOUGHT = 0.55  # The score of the documents that teach most.
-_AVERSION = 0.7
+_AVERSION = 0.7  # To what resembles the negatives.
 _KEYWORD = 3.0  # What holding the keyword is worth, in standard deviations of the other signs.
-_SHORTLIST = 10  # Candidates for each question, among which near-duplicates go last.
+_SPARE = 200  # Further candidates, to stand in for near-duplicates.
 _ALIKE = 0.96  # The cosine from which two gists are near-duplicates.
 
 
@@ -60,7 +60,7 @@ def next_questions(
         merits = _promise(labels, scores, gists, matches)
     else:
         merits = -np.abs(scores - _SOUGHT)
-    order = order[np.argsort(-merits[order], kind="stable")[: _SHORTLIST * count]]
+    order = order[np.argsort(-merits[order], kind="stable")[: count + _SPARE]]
     if gists is not None and count:
         order = order[np.argsort(_repeats(gists, order, labels != UNLABELLED), kind="stable")]
     documents[~drawn] = order[: (~drawn).sum()]

@@ -15,11 +15,13 @@ from kenmore.kernel.compiler import Array
 BUDGET = 0.05  # The chance that any bound of any of a project's audits is ever wrong.
 MOST_CHECKS = 400  # An audit that seems to need more is not worth going on with.
 _FIRST_SHARE = 0.6  # Of the budget.
-_AIM = 0.3  # The share of the allowed errors that a new audit's threshold expects to make.
+FEWEST_ACCEPTED = 20  # A proof about fewer says too little of the threshold.
+# Shares of the allowed errors: what a threshold's scores may predict, and what it tends to make.
+_AIM, _USUAL = 0.7, 0.3
 
 # Each bet is that errors are only this share as common as a doubter claims.
 _BETS = np.array([0.0, 0.2, 0.4, 0.6, 0.8])
-_STAKES = np.array([0.15, 0.3, 0.35, 0.15, 0.05])
+_STAKES = np.array([0.3, 0.3, 0.25, 0.1, 0.05])
 
 
 class Standing(NamedTuple):
@@ -29,7 +31,7 @@ class Standing(NamedTuple):
     right: int
     bound: float  # Precision is at least this.
     remaining: int  # Checks to go at the present rate of errors, at worst all that are left.
-    verdict: Literal["proved", "open", "hopeless"]
+    verdict: Literal["proved", "open", "hopeless"]  # The last is advice: going on stays valid.
 
 
 def risk_of(earlier: int) -> float:
@@ -47,7 +49,7 @@ def choose_threshold(scores: Array, precision: float) -> float | None:
     ranked = np.sort(scores[scores >= 0.5])[::-1]
     errors = np.cumsum(1 - ranked) / np.arange(1, len(ranked) + 1)
     safe = ranked[errors <= _AIM * (1 - precision)]
-    return float(safe[-1]) if len(safe) else None
+    return float(safe[-1]) if len(safe) >= FEWEST_ACCEPTED else None
 
 
 def checking_order(accepted: Array, seed: int) -> Array:
@@ -65,13 +67,14 @@ def standing(
     if bound >= precision:
         return Standing(checked, checked - errors, bound, 0, "proved")
 
-    def remaining(rate: float) -> int:
-        return _remaining(wrong, rate, accepted, _too_many(accepted, precision), risk)
+    too_many = _too_many(accepted, precision)
 
-    rate = (errors + 0.5) / (checked + 0.5 / (_AIM * (1 - precision)))
-    hoped = max(rate - np.sqrt(rate * (1 - rate) / (checked + 1)), 0)
-    lost = errors >= _too_many(accepted, precision)
-    hopeless = lost or (errors > 1 and remaining(hoped) > MOST_CHECKS)
+    def remaining(rate: float) -> int:
+        return _remaining(wrong, rate, accepted, too_many, risk)
+
+    rate = (errors + 0.5) / (checked + 0.5 / (_USUAL * (1 - precision)))
+    hoped = max(errors - np.sqrt(errors), 0) / max(checked, 1)  # If luck has been bad.
+    hopeless = errors >= too_many or (errors > 2 and remaining(hoped) > MOST_CHECKS)
     verdict: Literal["open", "hopeless"] = "hopeless" if hopeless else "open"
     return Standing(checked, checked - errors, bound, remaining(rate), verdict)
 
@@ -82,7 +85,7 @@ def precision_bound(checks: Sequence[bool] | Array, accepted: int, risk: float) 
     if not len(wrong):
         return 0.0
     possible = range(accepted - int((~wrong).sum()) + 1)
-    refuted = bisect_left(possible, True, key=lambda n: _wealth(wrong, accepted, n)[-1] >= 1 / risk)
+    refuted = bisect_left(possible, True, key=lambda n: wealth(wrong, accepted, n)[-1] >= 1 / risk)
     return (accepted - (refuted - 1)) / accepted
 
 
@@ -91,7 +94,7 @@ def _too_many(accepted: int, precision: float) -> int:
     return bisect_left(range(accepted), True, key=lambda n: (accepted - n) / accepted < precision)
 
 
-def _wealth(wrong: Array, accepted: int, claimed: int) -> Array:
+def wealth(wrong: Array, accepted: int, claimed: int) -> Array:
     """After each check, the winnings from 1 staked against there being `claimed` errors or more.
 
     If there are, each bet is at best fair, so the winnings ever reach 1 / risk with chance `risk`
@@ -108,5 +111,5 @@ def _remaining(wrong: Array, rate: float, accepted: int, claimed: int, risk: flo
     """The checks until `claimed` errors are refuted, if further errors come evenly at a rate."""
     left = accepted - len(wrong)
     coming = np.diff(np.round(rate * np.arange(min(left, 10 * MOST_CHECKS) + 1))) > 0
-    won = _wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
+    won = wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
     return int(won.argmax()) + 1 if won.any() else left

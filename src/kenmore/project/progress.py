@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.kernel.compiler import Array
+from kenmore.project.asking import ENOUGH, NO, UNLABELLED, YES
 from kenmore.triage.curves import Share
 from kenmore.triage.policy import logit, sigmoid
 
@@ -13,7 +14,7 @@ _FEWEST_ANSWERS = 40  # For an estimate.
 _SAMPLES = 2000
 # How scores tend to be off on the documents that were not asked about: a mean and a deviation.
 _LOG_SLOPE, _SHIFT = (0.25, 0.4), (-0.3, 0.5)
-_PICKED_WEIGHT = 0.1  # Picked documents lie near the boundary, and say little about the rest.
+_SPAN, _SETTLED = 50, 0.1  # A model has settled once so many labels cause so little turnover.
 
 
 class Asked(NamedTuple):
@@ -35,7 +36,7 @@ class Point(NamedTuple):
 
 class Estimate(NamedTuple):
     value: float
-    low: float  # With `high`, a 90% interval.
+    low: float  # With `high`, a range that holds the truth about nine times in ten.
     high: float
 
 
@@ -63,21 +64,20 @@ def missed_positives(scores: Array, asked: Asked) -> Estimate | None:
     scored = ~np.isnan(asked.scores)
     if scored.sum() < _FEWEST_ANSWERS:
         return None
-    random = np.random.default_rng(0)
-    slopes, shifts = _corrections(Asked(*(column[scored] for column in asked)), random)
+    random, fair = np.random.default_rng(0), scored & asked.drawn
+    slopes, shifts = _corrections(asked.scores[fair], asked.answers[fair], random)
     levels, sizes = np.unique(logit(scores[scores < 0.5]).round(1), return_counts=True)
     missed = random.binomial(sizes, sigmoid(slopes * levels + shifts)).sum(axis=1)
-    return Estimate(*np.quantile(missed, [0.5, 0.05, 0.95]).tolist())
+    return Estimate(*np.quantile(missed, [0.5, 0.025, 0.975]).tolist())
 
 
-def _corrections(asked: Asked, random: np.random.Generator) -> tuple[Array, Array]:
-    """Slopes and shifts of the logits, sampled by how well they explain the answers."""
+def _corrections(scores: Array, answers: Array, random: np.random.Generator) -> tuple[Array, Array]:
+    """Slopes and shifts of the logits, sampled by how well they explain random answers."""
     slopes = random.lognormal(*_LOG_SLOPE, (_SAMPLES, 1))
     shifts = random.normal(*_SHIFT, (_SAMPLES, 1))
-    logits = slopes * logit(asked.scores) + shifts
-    losses = np.logaddexp(0, np.where(asked.answers, -logits, logits))
-    total = losses @ np.where(asked.drawn, 1, _PICKED_WEIGHT)
-    chances = np.exp(total.min() - total)
+    logits = slopes * logit(scores) + shifts
+    losses = np.logaddexp(0, np.where(answers, -logits, logits)).sum(axis=1)
+    chances = np.exp(losses.min() - losses)
     chosen = random.choice(_SAMPLES, _SAMPLES, p=chances / chances.sum())
     return slopes[chosen], shifts[chosen]
 
@@ -92,7 +92,19 @@ def advise(labels: Array, history: Sequence[tuple[int, Array]]) -> Advice:
     """`labels` are as for `next_questions`. `history` has, oldest first, the number of labels that
     each model learned from and its scores of the pool. It needs only the last 100 labels' models.
     """
-    earlier = [scores for count, scores in history if count <= history[-1][0] - 50]
-    if earlier and turnover(earlier[-1], history[-1][1][: len(earlier[-1])]) < 0.1:
-        return Advice(True, "The model has settled. This is a good time for an audit.")
-    return Advice(False, "Keep labelling: the model is still changing.")
+    if not (labels == UNLABELLED).any():
+        return Advice(True, "No document is left to label.")
+    for side, name in ((YES, "yes"), (NO, "no")):
+        if (count := (labels == side).sum()) < ENOUGH:
+            return Advice(False, f'Keep labelling: {count} of the first {ENOUGH} "{name}" are in.')
+    earlier = [entry for entry in history if entry[0] <= history[-1][0] - _SPAN]
+    if not earlier:
+        return Advice(
+            False, "Keep labelling: it is too soon to tell whether the model has settled."
+        )
+    (then, before), (now, after) = earlier[-1], history[-1]
+    share = turnover(before, after[: len(before)])
+    change = f"the last {now - then} labels changed {share:.0%} of the documents that it finds"
+    if share < _SETTLED:
+        return Advice(True, f"The model has settled: {change}. This is a good time for an audit.")
+    return Advice(False, f"Keep labelling. The model is still learning: {change}.")

@@ -61,7 +61,9 @@ def learn_spotter(reading: Reading, key: Key, folds: Array) -> tuple[Spotter, Pr
     roles = np.zeros((len(tokens), len(key.roles)), np.float32)
     np.maximum.at(roles, (rows, places["role"]), np.sqrt(shares))
     weights = (roles + (roles == 0)) * ~np.isin(tokens, key.doubts)[:, None]
-    anchors = cross_fit(Lesson(described, roles > 0, weights, documents), folds, True)
+    anchors = cross_fit(
+        Lesson(described, roles > 0, weights, documents, reading.dropped), folds, True
+    )
     edges = cross_fit(edge_lesson(reading, key), folds, True, BRISK)
 
     answers, _, rows, _ = np.unique_all(rows)
