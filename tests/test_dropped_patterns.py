@@ -34,7 +34,8 @@ def test_a_pattern_dropped_from_a_role_finds_no_filler(model, rows, tmp_path):
             f.pattern for e in events for fillers in (e.roles | e.review).values() for f in fillers
         }
 
-    best = model.patterns(model.roles[0], top=5)
+    listed = model.patterns(model.roles[0])
+    best = [*[e for e in listed if e.node][:4], *[e for e in listed if not e.node][:2]]
     kenmore.train(rows, dropped=[entry.key for entry in best]).save(tmp_path / "pruned.kenmore")
     pruned, wordings = kenmore.load(tmp_path / "pruned.kenmore"), {entry.pattern for entry in best}
     assert not wordings & {entry.pattern for entry in pruned.patterns(model.roles[0])}

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kenmore.kernel.compiler import Array
+from kenmore.triage.curves import Curve
 
 BUDGET = 0.05  # The chance that any bound of any of a project's audits is ever wrong.
 MOST_CHECKS = 400  # An audit that seems to need more is not worth going on with.
@@ -46,10 +47,9 @@ def choose_threshold(scores: Array, precision: float) -> float | None:
 
     This is a guess that claims nothing: a poor one costs checks, and never a false proof.
     """
-    ranked = np.sort(scores[scores >= 0.5])[::-1]
-    errors = np.cumsum(1 - ranked) / np.arange(1, len(ranked) + 1)
-    safe = ranked[errors <= _AIM * (1 - precision)]
-    return float(safe[-1]) if len(safe) >= FEWEST_ACCEPTED else None
+    expected = Curve.of(scores[scores >= 0.5], scores[scores >= 0.5])
+    safe = (1 - expected.precision <= _AIM * (1 - precision)) & (expected.taken >= FEWEST_ACCEPTED)
+    return float(expected.thresholds[safe][-1]) if safe.any() else None
 
 
 def checking_order(accepted: Array, seed: int) -> Array:
@@ -68,15 +68,12 @@ def standing(
         return Standing(checked, checked - errors, bound, 0, "proved")
 
     too_many = _too_many(accepted, precision)
-
-    def remaining(rate: float) -> int:
-        return _remaining(wrong, rate, accepted, too_many, risk)
-
-    rate = (errors + 0.5) / (checked + 0.5 / (_USUAL * (1 - precision)))
+    present = (errors + 0.5) / (checked + 0.5 / (_USUAL * (1 - precision)))
     hoped = max(errors - np.sqrt(errors), 0) / max(checked, 1)  # If luck has been bad.
-    hopeless = errors >= too_many or (errors > 2 and remaining(hoped) > MOST_CHECKS)
-    verdict: Literal["open", "hopeless"] = "hopeless" if hopeless else "open"
-    return Standing(checked, checked - errors, bound, remaining(rate), verdict)
+    likely, fewest = (_remaining(wrong, r, accepted, too_many, risk) for r in (present, hoped))
+    hopeless = errors >= too_many or (errors > 2 and not 0 < fewest <= MOST_CHECKS)
+    remaining = likely or accepted - checked
+    return Standing(checked, checked - errors, bound, remaining, "hopeless" if hopeless else "open")
 
 
 def precision_bound(checks: Sequence[bool] | Array, accepted: int, risk: float) -> float:
@@ -108,8 +105,8 @@ def wealth(wrong: Array, accepted: int, claimed: int) -> Array:
 
 
 def _remaining(wrong: Array, rate: float, accepted: int, claimed: int, risk: float) -> int:
-    """The checks until `claimed` errors are refuted, if further errors come evenly at a rate."""
+    """The checks until `claimed` errors are refuted, if more come evenly at a rate; 0 if never."""
     left = accepted - len(wrong)
     coming = np.diff(np.round(rate * np.arange(min(left, 10 * MOST_CHECKS) + 1))) > 0
     won = wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
-    return int(won.argmax()) + 1 if won.any() else left
+    return int(won.argmax()) + 1 if won.any() else 0
