@@ -68,7 +68,7 @@ class Dictionary:
     """A row for each pattern and role, in the order of their keys."""
 
     keys: Array
-    patterns: Array  # The key of AutoSlog's pattern, whatever the role; 0 for plain words.
+    patterns: Array  # The key that a user drops it by, which is the same in every role.
     roles: Array
     weights: Array
     rights: Array
@@ -152,9 +152,10 @@ def propose_patterns(reading: Reading, key: Key, scorer: Scorer, ids: list[str])
         cases.setdefault((ids[document], " ".join(answer.text.split()), text), len(cases))
         for document, answer, (_, _, text) in zip(*sources, strict=True)
     ]
+    plain = padded(reading.patterns.matches["plain"])
     return Dictionary(
         keys,
-        padded(reading.patterns.matches["plain"])[seen.matches[firsts]],
+        np.where(seen.matches == NONE, seen.keys, plain[seen.matches])[firsts],
         places["role"][firsts],
         weights[firsts],
         rights,

@@ -127,7 +127,10 @@ class FilterTrainer:
         random = np.flatnonzero([not document.picked for document in documents])
         counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
         counted[random[np.unique(groups[random], return_index=True)[1]]] = True
-        policy = calibrate(held_out, targets, classes.kind == "multiclass", self.label_from)
+        picked = len(documents) - len(random)
+        policy = calibrate(
+            held_out, targets, classes.kind == "multiclass", self.label_from, picked > 0
+        )
         policy, shortfall = set_bands(
             policy, policy.judge(held_out, self.blank), targets, counted, precision
         )
@@ -137,7 +140,7 @@ class FilterTrainer:
                 f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
             )
             notes.append(f"Thresholds: {', '.join(chosen)}.")
-        if picked := len(documents) - len(random):
+        if picked:
             notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
         summary = Summary(
             method,

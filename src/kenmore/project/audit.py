@@ -11,15 +11,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kenmore.kernel.compiler import Array
+from kenmore.triage.curves import Curve
 
 BUDGET = 0.05  # The chance that any bound of any of a project's audits is ever wrong.
 MOST_CHECKS = 400  # An audit that seems to need more is not worth going on with.
 _FIRST_SHARE = 0.6  # Of the budget.
-_AIM = 0.3  # The share of the allowed errors that a new audit's threshold expects to make.
+FEWEST_ACCEPTED = 20  # A proof about fewer says too little of the threshold.
+# Shares of the allowed errors: what a threshold's scores may predict, and what it tends to make.
+_AIM, _USUAL = 0.7, 0.3
 
 # Each bet is that errors are only this share as common as a doubter claims.
 _BETS = np.array([0.0, 0.2, 0.4, 0.6, 0.8])
-_STAKES = np.array([0.15, 0.3, 0.35, 0.15, 0.05])
+_STAKES = np.array([0.3, 0.3, 0.25, 0.1, 0.05])
 
 
 class Standing(NamedTuple):
@@ -29,7 +32,7 @@ class Standing(NamedTuple):
     right: int
     bound: float  # Precision is at least this.
     remaining: int  # Checks to go at the present rate of errors, at worst all that are left.
-    verdict: Literal["proved", "open", "hopeless"]
+    verdict: Literal["proved", "open", "hopeless"]  # The last is advice: going on stays valid.
 
 
 def risk_of(earlier: int) -> float:
@@ -44,10 +47,9 @@ def choose_threshold(scores: Array, precision: float) -> float | None:
 
     This is a guess that claims nothing: a poor one costs checks, and never a false proof.
     """
-    ranked = np.sort(scores[scores >= 0.5])[::-1]
-    errors = np.cumsum(1 - ranked) / np.arange(1, len(ranked) + 1)
-    safe = ranked[errors <= _AIM * (1 - precision)]
-    return float(safe[-1]) if len(safe) else None
+    expected = Curve.of(scores[scores >= 0.5], scores[scores >= 0.5])
+    safe = (1 - expected.precision <= _AIM * (1 - precision)) & (expected.taken >= FEWEST_ACCEPTED)
+    return float(expected.thresholds[safe][-1]) if safe.any() else None
 
 
 def checking_order(accepted: Array, seed: int) -> Array:
@@ -65,15 +67,13 @@ def standing(
     if bound >= precision:
         return Standing(checked, checked - errors, bound, 0, "proved")
 
-    def remaining(rate: float) -> int:
-        return _remaining(wrong, rate, accepted, _too_many(accepted, precision), risk)
-
-    rate = (errors + 0.5) / (checked + 0.5 / (_AIM * (1 - precision)))
-    hoped = max(rate - np.sqrt(rate * (1 - rate) / (checked + 1)), 0)
-    lost = errors >= _too_many(accepted, precision)
-    hopeless = lost or (errors > 1 and remaining(hoped) > MOST_CHECKS)
-    verdict: Literal["open", "hopeless"] = "hopeless" if hopeless else "open"
-    return Standing(checked, checked - errors, bound, remaining(rate), verdict)
+    too_many = _too_many(accepted, precision)
+    present = (errors + 0.5) / (checked + 0.5 / (_USUAL * (1 - precision)))
+    hoped = max(errors - np.sqrt(errors), 0) / max(checked, 1)  # If luck has been bad.
+    likely, fewest = (_remaining(wrong, r, accepted, too_many, risk) for r in (present, hoped))
+    hopeless = errors >= too_many or (errors > 2 and not 0 < fewest <= MOST_CHECKS)
+    remaining = likely or accepted - checked
+    return Standing(checked, checked - errors, bound, remaining, "hopeless" if hopeless else "open")
 
 
 def precision_bound(checks: Sequence[bool] | Array, accepted: int, risk: float) -> float:
@@ -82,7 +82,7 @@ def precision_bound(checks: Sequence[bool] | Array, accepted: int, risk: float) 
     if not len(wrong):
         return 0.0
     possible = range(accepted - int((~wrong).sum()) + 1)
-    refuted = bisect_left(possible, True, key=lambda n: _wealth(wrong, accepted, n)[-1] >= 1 / risk)
+    refuted = bisect_left(possible, True, key=lambda n: wealth(wrong, accepted, n)[-1] >= 1 / risk)
     return (accepted - (refuted - 1)) / accepted
 
 
@@ -91,7 +91,7 @@ def _too_many(accepted: int, precision: float) -> int:
     return bisect_left(range(accepted), True, key=lambda n: (accepted - n) / accepted < precision)
 
 
-def _wealth(wrong: Array, accepted: int, claimed: int) -> Array:
+def wealth(wrong: Array, accepted: int, claimed: int) -> Array:
     """After each check, the winnings from 1 staked against there being `claimed` errors or more.
 
     If there are, each bet is at best fair, so the winnings ever reach 1 / risk with chance `risk`
@@ -105,8 +105,8 @@ def _wealth(wrong: Array, accepted: int, claimed: int) -> Array:
 
 
 def _remaining(wrong: Array, rate: float, accepted: int, claimed: int, risk: float) -> int:
-    """The checks until `claimed` errors are refuted, if further errors come evenly at a rate."""
+    """The checks until `claimed` errors are refuted, if more come evenly at a rate; 0 if never."""
     left = accepted - len(wrong)
     coming = np.diff(np.round(rate * np.arange(min(left, 10 * MOST_CHECKS) + 1))) > 0
-    won = _wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
-    return int(won.argmax()) + 1 if won.any() else left
+    won = wealth(np.append(wrong, coming), accepted, claimed)[len(wrong) :] >= 1 / risk
+    return int(won.argmax()) + 1 if won.any() else 0

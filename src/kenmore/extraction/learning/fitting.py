@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kenmore.autoslog.keys import NO_KEYS
 from kenmore.extraction.learning.examples import Examples
 from kenmore.extraction.learning.scorer import Parameters, Rows, Scorer, add_up, look_up
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
@@ -27,9 +28,11 @@ class Lesson(NamedTuple):
     targets: Array
     weights: Array
     documents: Array  # In ascending order.
+    dropped: Array = NO_KEYS  # Features that get no weight.
 
     def only(self, rows: Array) -> "Lesson":
-        return Lesson(self.examples.only(rows), *(column[rows] for column in self[1:]))
+        columns = self.targets[rows], self.weights[rows], self.documents[rows]
+        return Lesson(self.examples.only(rows), *columns, self.dropped)
 
 
 class Fitted(NamedTuple):
@@ -47,6 +50,7 @@ class Fitted(NamedTuple):
 def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -> Fitted:
     """`folds` has one for each document. `related` columns also learn what they have in common."""
     keys = _common_keys(lesson, 1 if len(folds) < FEW_DOCUMENTS else 2)
+    keys = keys[~np.isin(keys, lesson.dropped)]
     rows, folds_of = look_up(lesson.examples, table_of(keys), len(keys)), folds[lesson.documents]
     targets, weights = (np.ascontiguousarray(part, np.float32) for part in lesson[1:3])
     fits = []

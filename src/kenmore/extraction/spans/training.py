@@ -45,7 +45,11 @@ class SpotterTrainer:
         np.maximum.at(roles, (rows, places["role"]), np.sqrt(shares))
         weights = (roles + (roles == 0)) * ~np.isin(tokens, key.doubts)[:, None]
         anchors = Lesson(
-            describe_anchors(reading, tokens), roles > 0, weights, reading.document[tokens]
+            describe_anchors(reading, tokens),
+            roles > 0,
+            weights,
+            reading.document[tokens],
+            reading.dropped,
         )
 
         answers, _, rows, _ = np.unique_all(rows)
