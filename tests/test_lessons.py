@@ -85,9 +85,17 @@ def test_confirming_a_class_keeps_the_narrower_one():
 def test_a_tag_carries_over_only_to_a_like_context():
     lessons = Lessons()
     teach(lessons, "part-of-speech", "The army patrols in the north.", "army", "adjective")
-    texts = "An army patrols near us.", "They joined the army."
+    texts = "The army patrols in the hills.", "They joined the army."
     tags = [{t.text: t.tag for t in lessons.parse(text).sentences[0].tokens} for text in texts]
     assert [tag["army"] for tag in tags] == ["adjective", "noun"]
+
+
+def test_a_tag_changes_the_phrases_and_the_clause():
+    lessons, text = Lessons(), "Three fine police reports."
+    assert not lessons.parse(text).clauses
+    teach(lessons, "part-of-speech", text, "reports", "present")
+    (clause,) = lessons.parse(text).clauses
+    assert (clause.verb.text, clause.subject[0].text) == ("reports", "Three fine police")
 
 
 def test_a_concept_makes_a_new_trigger_or_silences_one():
@@ -110,7 +118,7 @@ def test_an_antecedent_outlasts_a_tag_that_changes_the_phrases():
     lessons, text = Lessons(), "We met the son of the city mayor who fled."
     teach(lessons, "whirlpool", text, "who", "the son")
     before = len(lessons.parse(text).sentences[0].phrases)
-    teach(lessons, "part-of-speech", text, "city", "punctuation")
+    teach(lessons, "part-of-speech", text, "city", "past")
     assert len(lessons.parse(text).sentences[0].phrases) != before
     asked = question(lessons, "whirlpool", text, "who")
     assert dict(asked.options)[asked.guess] == "the son"
@@ -180,3 +188,14 @@ def test_a_saved_model_classifies_and_parses_by_what_was_taught(tmp_path):
     assert loaded.domain.answers == (("concept", "Gunmen zapped a priest.", 7, "murder"),)
     assert [frame.concept for frame in loaded.parse(text).frames] == ["murder"]
     assert (untaught.classify(text).label, loaded.classify(text).label) == ("no", "yes")
+
+
+def test_an_extractor_reads_by_what_was_taught(tmp_path):
+    names = "Ana Ben Carla Dev Elif Femi Gus Hana Ivo Jun Kai Lena".split()
+    rows = [{"text": f"Rebels zapped {name}.", "victim": name} for name in names]
+    answers = [("part-of-speech", "Rebels zapped Omar.", 7, "adjective")]
+    kenmore.train(rows, role=["victim"], taught=answers).save(tmp_path / "taught.kenmore")
+    models = kenmore.train(rows, role=["victim"]), kenmore.load(tmp_path / "taught.kenmore")
+    plain, taught = (model.extract("Rebels zapped Omar.").to_json() for model in models)
+    assert plain["events"]
+    assert plain != taught

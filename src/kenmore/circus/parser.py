@@ -18,6 +18,7 @@ from kenmore.circus.network import (
     Workspace,
     encode,
 )
+from kenmore.circus.overruling import ANY_PLACE, overrule
 from kenmore.circus.phrases import Place
 from kenmore.circus.state import (
     FEATURE_VALUES,
@@ -93,10 +94,10 @@ def step(
     now, word = state.registers[0], batch.words[batch.tokens[token].word]
     scores = words[token - now.origin]
     taught = len(answers) > 0
-    tag = _best(scores, TAGS, _TAGS)
-    if taught and answers[token].tag != NONE:
-        tag = answers[token].tag
-    place = _choose_place(net, scores, tag, previous_place(state, token))
+    tag, allowed = _best(scores, TAGS, _TAGS), ANY_PLACE
+    if taught:
+        tag, allowed = overrule(answers, token, tag)
+    place = _choose_place(net, scores, tag, previous_place(state, token), allowed)
     if word.pieces[0] == 0 and batch.tokens[token].shape_ == Shape.MARK:
         tag, place = Tag.SYMBOL.value, Place.OUTSIDE.value  # An emoji, or the like.
     reading = state.readings[token]
@@ -136,12 +137,12 @@ def _best(scores: Array, start: int, count: int) -> int:
 
 
 @inlined
-def _choose_place(net: Network, scores: Array, tag: int, previous: int) -> int:
+def _choose_place(net: Network, scores: Array, tag: int, previous: int, allowed: int) -> int:
     best, highest = 0, np.float32(-1e30)
     for place in range(_PLACES):
         score = scores[PLACES + place] + net.place_given_tag[tag, place]
         score += net.place_given_previous[previous, place]
-        if score > highest and _can_take(place, tag, previous):
+        if score > highest and allowed >> place & 1 and _can_take(place, tag, previous):
             best, highest = place, score
     return best
 

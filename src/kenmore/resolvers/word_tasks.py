@@ -53,11 +53,11 @@ class WordTask(Task):
 
 
 class PartOfSpeech(WordTask):
-    """An answer carries over where the network reads the word alike, between the same tags."""
+    """An answer carries over to the same reading, between the same tags and one of the same words."""
 
     title = "Parts of speech"
     question = "What part of speech is “{}” here?"
-    least_similarity = 5.0
+    least_similarity = 6.0
 
     def arises(self, scene: Scene) -> Array:
         return np.flatnonzero(

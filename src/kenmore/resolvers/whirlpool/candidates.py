@@ -10,7 +10,7 @@ import numpy as np
 
 from kenmore.cases import CaseBase
 from kenmore.circus.analysis import Analysis
-from kenmore.circus.phrases import Place
+from kenmore.circus.phrases import Place, Relation
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
@@ -59,9 +59,14 @@ class Whirlpool(RelativePronoun):
         return {str(head - token) if distance else "none": distance for distance, head in pairs}
 
     def taken(self, scene: Scene, token: int, analysis: Analysis) -> int | None:
-        own = int(scene.phrase_of(token))
-        antecedent = int(analysis.phrases["antecedent"][own])
-        distance = 0 if antecedent == NONE else own - antecedent
+        """The first clause after the pronoun that reaches back past it has the antecedent."""
+        own, stop = (
+            int(scene.phrase_of(token)),
+            analysis.phrase_openings[scene.sentences[token] + 1],
+        )
+        clauses = analysis.phrases[own:stop]
+        reached = clauses["antecedent"][clauses["relation"] == Relation.RELATIVE].tolist()
+        distance = next((own - phrase for phrase in reached if NONE < phrase < own), 0)
         return distance if distance in self.options(scene, token) else None
 
     def learn(self, base: CaseBase, scene: Scene, tokens: Array, solutions: list[int]) -> None:
