@@ -53,7 +53,7 @@ class WordTask(Task):
 
 
 class PartOfSpeech(WordTask):
-    """An answer carries over to the same reading, between the same tags and one of the same words."""
+    """An answer carries over to the same reading, if both tags and a word beside it match."""
 
     title = "Parts of speech"
     question = "What part of speech is “{}” here?"
