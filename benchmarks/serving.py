@@ -22,8 +22,9 @@ from threadpoolctl import threadpool_limits
 import kenmore
 from benchmarks import common
 from benchmarks.common import print_heading, print_row
+from kenmore.english.batch import batched
 
-CLIENTS, BATCH = 50, 200
+CLIENTS = 50
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def post(port, operation, bodies):
 
 def measure(model, port, operation, texts):
     rows = [{"text": text} for text in texts]
-    batches = [json.dumps(rows[n : n + BATCH]).encode() for n in range(0, len(rows), BATCH)]
+    batches = [json.dumps(some).encode() for some, _ in batched(zip(rows, texts, strict=True))]
     singles = [json.dumps(row).encode() for row in rows]
     stream = {
         "classify": model.stream,
@@ -91,11 +92,11 @@ def main():
     parser.add_argument("--train", type=int, default=300, help="documents to train on")
     parser.add_argument("--documents", type=int, default=1000, help="documents to send")
     options = parser.parse_args()
-    rows = common.load(options.data, options.set, "train")
+    rows = common.shuffled(common.load(options.data, options.set, "train"), 0)
     model = kenmore.train(rows[: options.train])
     texts = common.texts(rows[options.train :][: options.documents])
     able = {"classify": model.filter, "extract": model.extractor, "parse": True}
-    heading = "Library", f"Batches of {BATCH}", f"{CLIENTS} clients, one document a request"
+    heading = "Library", "Batches of 250 KB", f"{CLIENTS} clients, one document a request"
     print_heading("Operation", *heading, "Milliseconds for one alone", "Errors")
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         model.save(path := Path(folder, "model.kenmore"))

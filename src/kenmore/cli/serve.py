@@ -1,5 +1,6 @@
 """The command that serves a model over HTTP."""
 
+import gc
 from typing import Annotated
 
 from typer import Option
@@ -28,6 +29,7 @@ def serve(
     size = limit * 1_000_000
     with working("Warming up"):
         api = create_api(kenmore.load(model), size)
+    gc.freeze()  # Or each full collection walks the model and every module.
 
     def ready(address: str) -> None:
         tell(f"Serving {model} at {address}", f"A request may have {limit} MB. Stop with Ctrl+C.")
