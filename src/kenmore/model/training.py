@@ -20,6 +20,7 @@ from kenmore.model import filter_training
 from kenmore.model.filter_training import checked_options, learn_filter
 from kenmore.model.inputs import annotated, fingerprints, labelled, supervised
 from kenmore.model.model import Model
+from kenmore.resolvers.taught import with_answers
 from kenmore.templates.filling import Clerk
 from kenmore.templates.keys import recast
 
@@ -33,6 +34,7 @@ def train(
     thresholds: Mapping[str, float] | None = None,
     domain: DomainName = None,
     dropped: Iterable[str] = (),
+    taught: Iterable[Sequence[Any]] = (),
     positive: Label | None = None,
     text: Sequence[str] = (),
     label: Sequence[str] = (),
@@ -47,10 +49,12 @@ def train(
     accepted documents and reported fillers must reach; without it, documents need 0.9 and fillers
     are set for the best F1. `method` is "vote", "signatures", "augmented" or "cases"; `thresholds`
     fixes any of R, M, I_sig and I_slot for the last three. `domain` is a bundled domain's name or a
-    TOML file. `dropped` has the keys of patterns to ignore. `text`, `label`, `role` and `id` name
-    columns. `progress` is called with the share of the work that is done.
+    TOML file. `dropped` has the keys of patterns to ignore. `taught` has answers about words and
+    clauses, as `Lessons` gives them. `text`, `label`, `role` and `id` name columns. `progress` is
+    called with the share of the work that is done.
     """
-    options, loaded = checked_options(precision, method, thresholds, dropped), load_domain(domain)
+    options = checked_options(precision, method, thresholds, dropped)
+    loaded = with_answers(load_domain(domain), taught)
     corpus = labelled(data, labels, text=text, label=label, role=role, id=id, encoding=encoding)
     documents, notes = supervised(corpus)
     judged = [document for document in documents if document.labels is not None]
@@ -68,19 +72,17 @@ def train(
     columns = documents[0].columns or Columns(())
     model, answers = Model(columns, np.unique(fingerprints(documents)), notes), None
     if answered:
-        taught = [recast(document, loaded) for document in annotated(documents, classes)]
+        known = [recast(document, loaded) for document in annotated(documents, classes)]
         try:
-            learned = extraction.learn_extractor(
-                taught, loaded, precision, advance, options.dropped
-            )
+            learned = extraction.learn_extractor(known, loaded, precision, advance, options.dropped)
         except DataError as error:
             if role or not classes:
                 raise
             notes.append(f"No extractor was learned. {error}")
         else:
-            clerk = Clerk.learn(loaded, taught) if loaded.definitions.template else None
+            clerk = Clerk.learn(loaded, known) if loaded.definitions.template else None
             model = replace(model, extractor=learned.extractor, report=learned.report, clerk=clerk)
-            answers = learned.extractor.skimmer.sentences, _chances(judged, taught, learned)
+            answers = learned.extractor.skimmer.sentences, _chances(judged, known, learned)
     if classes:
         targets = classes.targets(judged)
         filter = learn_filter(judged, classes, targets, options, loaded, advance, answers)
@@ -88,9 +90,9 @@ def train(
     return model
 
 
-def _chances(judged: list[Document], taught: list[Document], learned: extraction.Learned) -> Array:
+def _chances(judged: list[Document], known: list[Document], learned: extraction.Learned) -> Array:
     """That each judged document holds an answer, by a scorer that has not seen it."""
-    chances = dict(zip((d.text for d in taught), learned.chances.tolist(), strict=True))
+    chances = dict(zip((d.text for d in known), learned.chances.tolist(), strict=True))
     for _, texts in batched((d, d.text) for d in judged if d.text not in chances):
         skimmed = learned.extractor.skimmer.skim(Words(batch := read_batch(texts)))
         chances.update(zip(texts, best_chances(batch, skimmed.sentences).tolist(), strict=True))

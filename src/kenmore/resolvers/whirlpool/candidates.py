@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kenmore.cases import CaseBase
-from kenmore.circus.phrases import Place
+from kenmore.circus.analysis import Analysis
+from kenmore.circus.phrases import Place, Relation
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
@@ -50,6 +51,23 @@ class Whirlpool(RelativePronoun):
 
     def adapt(self, scene: Scene, token: int, solution: Any) -> Any:
         return solution
+
+    def named(self, scene: Scene, token: int) -> dict[str, int]:
+        """By the head's distance in words, since a taught tag can change the count of phrases."""
+        _, distances, phrases = _candidates(scene, np.array([token]))
+        pairs = zip(distances.tolist(), scene.phrases["head"][phrases].tolist(), strict=True)
+        return {str(head - token) if distance else "none": distance for distance, head in pairs}
+
+    def taken(self, scene: Scene, token: int, analysis: Analysis) -> int | None:
+        """The first clause after the pronoun that reaches back past it has the antecedent."""
+        own, stop = (
+            int(scene.phrase_of(token)),
+            analysis.phrase_openings[scene.sentences[token] + 1],
+        )
+        clauses = analysis.phrases[own:stop]
+        reached = clauses["antecedent"][clauses["relation"] == Relation.RELATIVE].tolist()
+        distance = next((own - phrase for phrase in reached if NONE < phrase < own), 0)
+        return distance if distance in self.options(scene, token) else None
 
     def learn(self, base: CaseBase, scene: Scene, tokens: Array, solutions: list[int]) -> None:
         question, distance, _ = _candidates(scene, tokens)
