@@ -4,6 +4,8 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from math import ceil
+from time import monotonic
 from typing import TypeVar
 
 from rich.console import Console, RenderableType
@@ -15,6 +17,8 @@ Item = TypeVar("Item")
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
+_LONG = 20  # Seconds.
+_TELLING = 0.05  # The share of the work from which its pace means something.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -56,10 +60,25 @@ def _progress() -> Progress:
 
 @contextmanager
 def working(description: str) -> Iterator[Callable[[float], None]]:
-    """Show a bar, and give the function that moves it to a share of its length."""
+    """Show a bar, and give the function that moves it to a share of its length.
+
+    Long work also shows the time left, and writes it now and then into a log.
+    """
+    started = logged = monotonic()
+
+    def move(share: float) -> None:
+        nonlocal logged
+        spent, heading = monotonic() - started, description
+        if spent > _LONG and share > _TELLING:
+            heading += f": {share:.0%}, about {ceil(spent * (1 - share) / share / 60)} min left"
+            if not err.is_terminal and monotonic() - logged > _LONG:
+                logged = monotonic()
+                tell(heading)
+        progress.update(task, total=1, completed=share, description=heading)
+
     with _progress() as progress:
         task = progress.add_task(description, total=None)
-        yield lambda share: progress.update(task, total=1, completed=share)
+        yield move
 
 
 def counting(items: Iterable[Item]) -> Iterator[Item]:

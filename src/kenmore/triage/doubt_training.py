@@ -8,14 +8,15 @@ from kenmore.triage.calibration import calibrate
 from kenmore.triage.close import Doubt
 from kenmore.triage.policy import sigmoid
 
-KEPT_GAIN = 0.9  # The band is the narrowest that keeps this share of what reading all would gain.
+KEPT_GAIN = 0.96  # The band is the narrowest that keeps this share of what reading all would gain.
 # The held-out readers saw less than the final one, so the blend starts in the reader's favour.
-_PRIOR, _STIFFNESS = (0.35, 0.65, 0.0), 10.0
+_PRIOR, _STIFFNESS = (0.33, 0.9, 0.0), 60.0
+_LEAST_GAIN = 0.003  # In log loss, for each document.
 _ANY = 1e9
 
 
 def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | None:
-    """None if the reader does not help."""
+    """None if the reader would change little, or does harm by more than two standard errors."""
     vote, reader = (calibrate(part, targets, False, None) for part in (scores, reader_logits))
     own = vote.slope * scores + vote.intercepts
     traits = np.stack([own, reader.slope * reader_logits + reader.intercepts, 1 + 0 * own], axis=2)
@@ -25,10 +26,12 @@ def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | 
     )
     weights[:, :2] = np.maximum(weights[:, :2], 0.05)
     blended = (traits * weights).sum(axis=2)
-    if _loss(blended, targets).sum() >= _loss(own, targets).sum():
-        return None
+    actual = (_loss(own, targets) - _loss(blended, targets)).sum(axis=1)
     # What the blend itself expects to gain is far steadier than what it happened to gain.
     gains = (_loss(own, sigmoid(blended)) - _loss(blended, sigmoid(blended))).sum(axis=1)
+    harms = actual.mean() + 2 * actual.std() / np.sqrt(len(actual)) < 0
+    if harms or gains.mean() < _LEAST_GAIN:
+        return None
     low, high = _narrowest(own.max(axis=1) / vote.slope, gains)
     trusts, worths, shifts = weights.T
     shifts = shifts + (trusts - 1) * vote.intercepts + worths * reader.intercepts

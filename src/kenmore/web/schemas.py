@@ -68,14 +68,27 @@ class Evidence(Span):
     precedents: list[Precedent]
 
 
+class Neighbour(Precedent):
+    similarity: float
+
+
+class Reader(Shape):
+    """What a close reader read and added, and the training sentences nearest to the first."""
+
+    weight: float
+    read: list[Span]
+    neighbours: list[Neighbour]
+
+
 class Explanation(Shape):
-    """logit(score) = bias + the evidence's weights + remainder."""
+    """logit(score) = bias + the evidence's weights + remainder, + any reader's weight."""
 
     label: Label | list[Label]
     score: float
     evidence: list[Evidence]
     bias: float
     remainder: float
+    reader: Reader | None = None
 
 
 class Prediction(Explanation):
