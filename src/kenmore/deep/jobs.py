@@ -115,7 +115,7 @@ class Tagging(Job):
         self.answers = max((lesson.targets * lesson.weights).sum() / len(self.encoded), 1)
 
     def steps(self, rows: Array) -> int:
-        return int(13 * len(rows) ** 0.6) + 1
+        return int(10 * len(rows) ** 0.6) + 1
 
     def begin(self, network: Network, rows: Array) -> None:
         words = self._words(rows)
