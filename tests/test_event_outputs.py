@@ -7,9 +7,9 @@ from html.parser import HTMLParser
 import pytest
 
 from kenmore.autoslog.records import Precedent
-from kenmore.cli.tables import event_cells
 from kenmore.corpus import read, write
 from kenmore.extraction.results import Event, Extraction, Filler, Span
+from kenmore.model.tables import event_cells
 from kenmore.web.events import write_events
 
 TEXT = "😀 <b>News</b>\r\nAcme\r\nCorp agreed to buy Borealis Mills and Cobalt. Elgin fell."

@@ -12,9 +12,10 @@ import typer
 from typer import Argument, Option
 
 import kenmore
-from kenmore.cli import event_screens, files, options, screens, tables
+from kenmore.cli import event_screens, files, options, screens
 from kenmore.cli.terminal import counting, out, safe, show, tell, working
 from kenmore.errors import DataError
+from kenmore.model import tables
 
 EXAMPLE = Path(kenmore.__file__).parent / "data" / "example"
 _UNALIGNED_SHOWN = 20

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from kenmore.cli import layout
 from kenmore.cli.screens import precedent
-from kenmore.cli.tables import describe_pattern
 from kenmore.cli.terminal import one_line, safe
+from kenmore.model.tables import describe_pattern
 
 if TYPE_CHECKING:
     from kenmore.extraction.results import Extraction

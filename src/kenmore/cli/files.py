@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import kenmore
-from kenmore.cli.tables import Cells
 from kenmore.cli.terminal import counting, out, show
+from kenmore.model.tables import Cells
 
 
 def read(

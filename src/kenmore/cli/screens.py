@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from kenmore.cli import layout
-from kenmore.cli.tables import describe_label, describe_lead, describe_record
 from kenmore.cli.terminal import one_line, safe
+from kenmore.model.tables import describe_label, describe_lead, describe_record
 
 if TYPE_CHECKING:
     from kenmore.autoslog.records import Precedent
