@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kenmore.errors import DataError, KenmoreError, ModelError, OutputError
+from kenmore.errors import DataError, KenmoreError, ModelError, OutputError, ProjectError
 
 if TYPE_CHECKING:
     from kenmore.cases import CaseBase as CaseBase
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kenmore.model.tagging import train_tagger as train_tagger
     from kenmore.model.templates import extract as extract
     from kenmore.model.training import train as train
+    from kenmore.project.project import Project as Project
     from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
     from kenmore.resolvers.task import Resolver as Resolver
     from kenmore.resolvers.task import Task as Task
@@ -29,6 +30,7 @@ _HOMES = {
     "CaseClassifier": "cases.estimator",
     "KenmoreClassifier": "model.estimator",
     "Model": "model.model",
+    "Project": "project.project",
     "Resolver": "resolvers.task",
     "Tagger": "model.tagging",
     "Task": "resolvers.task",
@@ -43,7 +45,7 @@ _HOMES = {
     "train_tagger": "model.tagging",
 }
 
-__all__ = ["DataError", "KenmoreError", "ModelError", "OutputError"]
+__all__ = ["DataError", "KenmoreError", "ModelError", "OutputError", "ProjectError"]
 __all__ += _HOMES
 
 

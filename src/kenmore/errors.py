@@ -15,3 +15,11 @@ class ModelError(KenmoreError):
 
 class OutputError(KenmoreError):
     """A result that cannot be written."""
+
+
+class ProjectError(KenmoreError):
+    """A teaching project that cannot be opened or saved."""
+
+
+class ConflictError(ProjectError):
+    """An answer to a question that has been answered elsewhere since it was asked."""

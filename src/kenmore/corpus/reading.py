@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,14 @@ def read(
     return reader.finish()
 
 
+def header_of(path: str | os.PathLike[str]) -> list[str]:
+    """The columns that a file offers, even if `read` cannot choose. Only tables have any."""
+    reader = _Reader(Columns(()), None, False, None)
+    with suppress(DataError):
+        reader.add_paths([path])
+    return reader.header
+
+
 def from_texts(texts: Iterable[str], labels: Iterable[Any] | None = None) -> Corpus:
     """Number some texts from 1. Each may have a label, a list of labels, or None."""
     if getattr(texts, "shape", ())[1:] == (1,):
@@ -90,6 +99,7 @@ class _Reader:
         self.sample_size = _LABELLED_SAMPLE_ROWS if labelled else _SAMPLE_ROWS
         self.corpus = Corpus(labelled, answered=asked.roles != NONE)
         self.inputs_by_reading: dict[str, list[str]] = {}
+        self.header: list[str] = []
         self.muc_texts: list[Source] = []
         self.muc_keys: list[Source] = []
         self.muc_answers: dict[str, tuple[Answer, ...]] = {}
@@ -123,7 +133,9 @@ class _Reader:
             raise DataError(
                 f"{table.name} has no documents: it is empty, or only a header. Add some rows."
             )
-        layout = Sample(table.name, rows).choose(self.asked, self.labelled, self.usual)
+        sample = Sample(table.name, rows)
+        self.header = sample.header
+        layout = sample.choose(self.asked, self.labelled, self.usual)
         self.corpus.add_table(table, layout)
         self._tell(table.name, describe(layout))
         if not self.asked.roles and (advice := advise(layout)):

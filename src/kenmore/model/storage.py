@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -26,9 +26,14 @@ Stored = TypeVar("Stored")
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
+    with atomic(path) as draft:
+        write(model, draft)
+
+
+def write(model: Any, target: os.PathLike[str] | IO[bytes]) -> None:
     arrays: dict[str, Array] = {}
     manifest = {"format": FORMAT, "notice": NOTICE, "model": _pack(model, "model", arrays)}
-    with atomic(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, True, 1) as file:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, True, 1) as file:
         with file.open(MANIFEST, "w", force_zip64=True) as member:
             member.write(json.dumps(manifest).encode())
         for name, array in arrays.items():
@@ -36,7 +41,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def load(kind: type[Stored], path: str | os.PathLike[str]) -> Stored:
+def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored:
     try:
         with zipfile.ZipFile(path) as file:
             manifest = json.loads(file.read(MANIFEST))
