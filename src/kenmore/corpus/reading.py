@@ -136,7 +136,7 @@ class _Reader:
         sample = Sample(table.name, rows)
         self.header = sample.header
         layout = sample.choose(self.asked, self.labelled, self.usual)
-        self.corpus.add_table(table, layout)
+        self.corpus.add_table(table, layout._replace(how_chosen=sample.how_chosen))
         self._tell(table.name, describe(layout))
         if not self.asked.roles and (advice := advise(layout)):
             self.corpus.note(advice)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kenmore.autoslog.export import node_of
+from kenmore.autoslog.keys import spelled
 from kenmore.autoslog.ranking import rank
 from kenmore.autoslog.wording import Recipe
 from kenmore.circus.domains.domain import Domain
@@ -27,5 +28,6 @@ def role_patterns(extractor: Extractor, roles: list[int], top: int | None) -> li
         if recipe := dictionary.recipes[row]:
             node = node_of(Recipe(*recipe), wording, concept, Domain())
             node |= {"slots": {role: node["slots"][node["needs"]]}, "needs": role}
-        patterns.append(Pattern(wording, role, right, total, score, list(precedents), node))
+        key = spelled(dictionary.patterns[row])
+        patterns.append(Pattern(wording, role, right, total, score, list(precedents), node, key))
     return patterns
