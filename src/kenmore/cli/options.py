@@ -67,3 +67,8 @@ Domain = Annotated[
     str | None,
     Option(metavar="NAME|FILE", help="A bundled domain, or a TOML file of concept nodes."),
 ]
+Host = Annotated[str, Option(help="The address to listen on. Any but loopback needs a token.")]
+Token = Annotated[
+    str | None,
+    Option(envvar="KENMORE_TOKEN", help="What clients must send. One is made if it is needed."),
+]

@@ -1,0 +1,1 @@
+"""The teaching workbench. Its screens only call `kenmore.Project`."""
