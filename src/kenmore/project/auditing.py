@@ -73,7 +73,7 @@ class Auditing:
     def check(self, number: int, label: str) -> None:
         """Label the document that the last audit drew next. It cannot be skipped."""
         with self._store.writing() as db:
-            *_, last = _audits(db) or [None]
+            last = next(reversed(_audits(db)), None)
             if not (last and last.next and last.next.number == number):
                 raise ConflictError("That check was made in another tab. Reload the page.")
             judgements.judge(db, number, Judgement(label, audit=last.number))

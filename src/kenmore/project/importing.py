@@ -100,7 +100,8 @@ def _read(data: Any, columns: dict[str, Any]) -> tuple[list[Document], list[str]
             raise
         if "could be in" in str(error):
             doubts = ["Several columns could hold the labels, so none was taken. Choose one."]
-        corpus = read(data, labelled=bool(header), **(asked | {"label": NONE}))
+        asked["label"] = NONE
+        corpus = read(data, labelled=bool(header), **asked)
     documents = [_as_exported(document) if ours else document for document in corpus]
     # The preview shows the columns and the empty rows itself, and has no command-line options.
     told = ("text from", "with no text", "--role")

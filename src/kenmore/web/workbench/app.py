@@ -29,7 +29,7 @@ from kenmore.web.workbench.screens import (
 
 UPLOAD_LIMIT = 500_000_000  # Bytes.
 
-_CODES = {ConflictError: 409, ProjectError: 507}
+_CODES: dict[type, int] = {ConflictError: 409, ProjectError: 507}
 
 
 def workbench(project: Project, files: Iterable[Path] = ()) -> FastAPI:

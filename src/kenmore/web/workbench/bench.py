@@ -39,7 +39,7 @@ class Workbench:
         trouble, busy = self.background.trouble, self.project.stale
         return {"busy": busy, "trouble": trouble, "text": "Learning…" if busy else "Up to date"}
 
-    def page(self, screen: str, code: int = 200, **values: Any) -> HTMLResponse:
+    def page(self, screen: str, code: int = 200, /, **values: Any) -> HTMLResponse:
         shared = {"screen": screen, "project": self.project, "status": self.status}
         page = _PAGES.get_template(f"{screen}.html").render(shared | values)
         return HTMLResponse(page.encode(errors="replace"), code, _POLICY)

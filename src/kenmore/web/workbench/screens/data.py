@@ -73,7 +73,7 @@ def preview(bench: Bench, choice: Annotated[Choice, Query()]) -> Response:
     def short(message: str) -> str:
         return message.replace(str(path), path.name)
 
-    values = {"name": path.name, "header": header_of(path), "short": short}
+    values: dict[str, Any] = {"name": path.name, "header": header_of(path), "short": short}
     return bench.page("preview", choice=choice, preview=found, fault=fault, **values)
 
 

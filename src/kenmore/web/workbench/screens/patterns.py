@@ -14,8 +14,7 @@ def show(bench: Bench, subject: str = "") -> Response:
     patterns = bench.project.patterns
     subjects = patterns.subjects
     subject = subject if subject in subjects else "".join(subjects[:1])
-    values = {"undecided": patterns.undecided(subject), "decided": patterns.decided()}
-    return bench.page("patterns", 200, subjects=subjects, subject=subject, **values)
+    return bench.page("patterns", subjects=subjects, subject=subject)
 
 
 @router.post("/patterns")

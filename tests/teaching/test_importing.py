@@ -1,0 +1,76 @@
+import pytest
+from newsroom import only, stories, write_sheet
+
+from kenmore import DataError
+
+
+def test_a_preview_reports_bad_rows_and_duplicates_and_changes_nothing(project, tmp_path):
+    rows = [[s["id"], s["text"], s["label"].title()] for s in stories(30)]
+    rows += [["a", "", "No"], ["b", rows[0][1] + " ", "No"], ["c", "Rain fell all day.", "maybe"]]
+    rows += [["d", "Snow fell all night.", ""]]
+    sheet = write_sheet(tmp_path / "news.xlsx", ["Ref", "Story", "Relevant?"], rows)
+    preview = project.imports.preview(sheet)
+    assert (preview.columns.text, preview.columns.labels) == (("Story",), ("Relevant?",))
+    assert (preview.documents, preview.duplicates) == (32, 1)
+    assert (preview.classes, preview.labels) == (["No", "Yes"], {"Yes": 8, "No": 22})
+    problems = [f"{place[-6:]} {problem}" for place, problem in preview.problems]
+    assert problems == [
+        "row 32 It has no text, so it is left out.",
+        'row 33 It repeats the text of "s0", and counts once.',
+        'row 33 It says "No", but the earlier "Yes" stays.',
+        'row 34 Its label "maybe" is not one of "No" and "Yes", so it counts as unlabelled.',
+    ]
+    assert project.size == 0
+
+
+def test_tomorrows_file_skips_what_was_seen_and_keeps_corrections(project):
+    project.imports.add(only(stories(8), "label") + only(stories(2, 8)))
+    project.labels.answer(0, "no")
+    added = project.imports.add(only(stories(12), "label"))
+    assert (added.seen, added.documents, project.size) == (10, 2, 12)
+    assert [project.labels.card(n).label for n in (0, 4, 8)] == ["no", "yes", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["fraud"], ["not fraud", "fraud"]),
+        (["irrelevant"], ["irrelevant", "yes"]),
+        (["Yes"], ["no", "Yes"]),
+        ([0, 1], ["0", "1"]),
+        (["fire", "flood", "strike"], ["fire", "flood", "strike"]),
+    ],
+)
+def test_the_first_labels_name_the_classes(project, labels, classes):
+    rows = [row | {"label": labels[n % len(labels)]} for n, row in enumerate(only(stories(12)))]
+    project.imports.add(rows)
+    assert (project.labels.classes, project.labels.tally.total()) == (classes, 12)
+
+
+def test_the_label_to_look_for_can_be_chosen(project):
+    rows = [row | {"label": "ab"[n % 4 == 0]} for n, row in enumerate(only(stories(12)))]
+    assert project.imports.preview(rows).classes == ["a", "b"]
+    assert project.imports.preview(rows, positive="a").classes == ["b", "a"]
+
+
+def test_a_row_with_several_labels_is_reported(project):
+    rows = [*only(stories(8), "label"), {"id": "x", "text": "It rained.", "label": "yes; no"}]
+    ((_, problem),) = project.imports.add(rows).problems
+    assert "several labels" in problem
+
+
+def test_a_folder_of_texts_needs_no_labels(project, tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "a.txt").write_text("Rain fell all day.")
+    assert project.imports.add(tmp_path / "texts").documents == 1
+
+
+def test_half_an_emoji_is_stored_without_moving_the_rest(project):
+    project.imports.add([{"text": "Half \ud83d of an emoji", "note": "\ud83d"}])
+    assert project.labels.card().item.text == "Half \ufffd of an emoji"
+
+
+def test_a_label_in_use_cannot_be_taken_away(project):
+    project.imports.add(only(stories(8), "label"))
+    with pytest.raises(DataError, match='labelled "no"'):
+        project.labels.name_classes(["other", "yes"])
