@@ -68,8 +68,8 @@ def test_progress_shows_a_curve_and_what_corrections_changed(trained):
 
 def test_many_classes_are_suggested_and_audited(project, topics):
     texts, labels = topics
-    project.imports.add([{"text": t, "label": x} for t, x in zip(texts[:48], labels, strict=False)])
-    project.imports.add([{"text": text} for text in texts[48:]])
+    project.imports.add([{"text": t, "label": x} for t, x in zip(texts[:36], labels, strict=False)])
+    project.imports.add([{"text": text} for text in texts[36:]])
     project.retrain()
     card = project.labels.card()
     assert card.prediction.label == labels[card.item.number]
@@ -131,7 +131,9 @@ def test_every_task_takes_an_answer_and_gives_it_to_the_model(project):
         if task != [*project.lessons.tasks][-1]:
             project.lessons.undo(project.lessons.last().step)
     project.retrain()
-    assert [*map(tuple, project.model.filter.method.domain.taught)] == project.lessons.answers != []
+    assert (
+        [*map(tuple, project.model.filter.method.domain.answers)] == project.lessons.answers != []
+    )
 
 
 def test_an_audit_freezes_its_model_and_proves_what_it_accepts(trained):

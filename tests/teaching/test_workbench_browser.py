@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import time
 
 import openpyxl
 import pytest
@@ -72,12 +71,10 @@ def fill_new_role(page, role):
     press(page, "Enter")
 
 
-def await_training(project):
-    for _ in range(3000):
-        if not project.stale:
-            return
-        time.sleep(0.1)
-    pytest.fail("Training never caught up.")
+def await_training(page):
+    status = page.locator("#status")
+    expect(status).not_to_have_text("Learning…", timeout=300_000)
+    assert status.inner_text() == "Up to date"
 
 
 def download(page, what, folder):
@@ -99,7 +96,7 @@ def test_from_a_colleagues_sheet_to_a_proved_filter_and_events(page, project, tm
         page.goto(address)
         expect(page.locator(".figures dd")).to_have_text(["3,060", "60", "0", "1"])
         press(page, "Enter")
-        await_training(project)
+        await_training(page)
 
         for _ in range(20):
             press(page, shown(page)["label"][0])
@@ -120,7 +117,7 @@ def test_from_a_colleagues_sheet_to_a_proved_filter_and_events(page, project, tm
                 select(page, story[role])
                 press(page, str(key)) if count else fill_new_role(page, role)
             press(page, "Enter")
-        await_training(project)
+        await_training(page)
         page.reload()
         expect(page.locator(".chip").first).to_contain_text(shown(page)["buyer"])
 
@@ -131,7 +128,7 @@ def test_from_a_colleagues_sheet_to_a_proved_filter_and_events(page, project, tm
         press(page, "2")
         press(page, "Enter")
         expect(page.locator("#tally")).to_contain_text("1 taught")
-        await_training(project)
+        await_training(page)
         assert [review.keep for review in project.patterns.decided()] == [False, True]
         visit(page, "Progress")
         expect(page.locator("figure")).to_have_count(2)
@@ -185,11 +182,11 @@ def test_emoji_and_line_ends_do_not_shift_a_selection(page, project):
 def test_markup_stays_text_on_every_screen(page, project, tmp_path):
     rows = [
         [MARKUP + s["id"], f"{MARKUP} {s['text']}", MARKUP + s["label"], s["buyer"]]
-        for s in stories(60)
+        for s in stories(200)
     ]
     sheet = write_sheet(tmp_path / "odd.xlsx", ["id", "text", "label", f"{MARKUP}'"], rows[:40])
     project.imports.add(sheet, role=[f"{MARKUP}'"])
-    project.imports.add([{"id": id, "text": text} for id, text, *_ in rows[40:55]])
+    project.imports.add([{"id": id, "text": text} for id, text, *_ in rows[40:195]])
     project.retrain()
     project.audits.start(0.5)
     with serving(project.path, write_sheet(sheet, ["id", "text"], rows)) as (_, address):

@@ -45,6 +45,12 @@ class Auditing:
         with self._store.reading() as db:
             return _audits(db)
 
+    def reach(self, precision: float) -> int:
+        """How many documents an audit that started now would accept."""
+        opinions = self._rounds.latest().opinions
+        with self._store.reading() as db:
+            return len(_band(db, opinions, precision)[1])
+
     def start(self, precision: float = 0.9) -> None:
         """Freeze the latest model, and draw from the unlabelled documents that it would accept."""
         if not 0.5 <= precision < 1:
@@ -54,15 +60,12 @@ class Auditing:
             raise DataError("There is no filter to audit yet. Label some documents first.")
         model, opinions = frozen(latest.model), latest.opinions
         with self._store.writing() as db:
-            confidence = opinions["confidence"].copy()
-            confidence[[n for n in judgements.labels(db) if n < len(opinions)]] = 0
-            threshold = audit.choose_threshold(confidence, precision)
+            threshold, accepted = _band(db, opinions, precision)
             if threshold is None:
                 raise DataError(
-                    f"The model is not sure enough of any unlabelled document to aim for "
+                    f"The model is not sure of enough unlabelled documents to aim for "
                     f"{precision:.0%}. Label more, add documents, or aim lower."
                 )
-            accepted = np.flatnonzero(confidence >= threshold)
             order = audit.checking_order(accepted, secrets.randbits(64))
             claims = np.array(latest.report.classes)[opinions["label"][order]]
             draw = np.rec.fromarrays([order, claims], names=["number", "claim"])  # type: ignore[call-overload]
@@ -86,6 +89,14 @@ class Auditing:
         with self._store.reading() as db:
             (blob,) = db.execute("SELECT model FROM audits WHERE number = ?", [number]).fetchone()
         return thawed(blob).with_proof(proofs[number])
+
+
+def _band(db: Connection, opinions: Array, precision: float) -> tuple[float | None, Array]:
+    """The score to accept from, and the unlabelled documents that reach it."""
+    confidence = opinions["confidence"].copy()
+    confidence[[n for n in judgements.labels(db) if n < len(opinions)]] = 0
+    threshold = audit.choose_threshold(confidence, precision)
+    return threshold, np.flatnonzero(confidence >= (threshold or np.inf))
 
 
 def _audits(db: Connection) -> list[Audit]:

@@ -104,7 +104,7 @@ def _read(data: Any, columns: dict[str, Any]) -> tuple[list[Document], list[str]
         corpus = read(data, labelled=bool(header), **asked)
     documents = [_as_exported(document) if ours else document for document in corpus]
     # The preview shows the columns and the empty rows itself, and has no command-line options.
-    told = ("text from", "with no text", "--role")
+    told = ("text from", "with no text", "id used before", "--role")
     return documents, doubts + [n for n in corpus.notes if not any(part in n for part in told)]
 
 
@@ -148,6 +148,8 @@ def _plan(
         else:
             plan.seen += number is not None
             id = pool.storable(document.id)
+            if document.columns and document.columns.id is None:  # Rows are numbered across files.
+                id = str(len(numbers) + len(rows) + 1 - plan.seen)
             first = Row(id, text, _other_fields(document), None, False, None, number)
         earlier = labels.get(number, first.label) if number is not None else first.label
         if label is not None and earlier is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kenmore.model.results import Prediction
-from kenmore.project import journal, judgements, pool
+from kenmore.project import asking, journal, judgements, pool
 from kenmore.project.journal import Kind
 from kenmore.project.judgements import Judgement
 from kenmore.project.rounds import Round, Rounds
@@ -64,6 +64,12 @@ class Labelling:
     def keyword(self) -> str:
         with self._store.reading() as db:
             return str(journal.setting(db, "keyword", ""))
+
+    @property
+    def starting(self) -> bool:
+        """Whether there are still so few positives that a keyword steers the questions."""
+        tally = self.tally
+        return tally.total() - tally[self.classes[0]] < asking.ENOUGH
 
     def start_from(self, keyword: str) -> int:
         """Ask first about the documents with these words. Gives how many there are."""

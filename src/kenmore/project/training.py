@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from kenmore.circus.domains.domain import load_domain
 from kenmore.corpus import Document
 from kenmore.corpus.answers import events_in
 from kenmore.english.vectors import DIMENSIONS
@@ -39,6 +40,7 @@ class Trainer:
                 "taught": [answer for answer in tutoring.taught(db) if answer[0] in TASKS],
             }
             earlier = db.execute("SELECT report, opinions FROM rounds").fetchone()
+        load_domain(options["domain"])  # If its file has gone, the last model stays.
         labels = {number: found.label for number, found in said.items() if found.label is not None}
         documents = [self._document(n, said.get(n), marked.get(n)) for n in sorted(labels | marked)]
         model, notes = _learn(documents, classes, options)

@@ -10,8 +10,8 @@ router = APIRouter()
 
 
 @router.get("/audit")
-def show(bench: Bench, more: bool = False) -> Response:
-    return bench.page("audit", audits=bench.project.audits.all(), more=more)
+def show(bench: Bench, more: bool = False, pause: bool = False) -> Response:
+    return bench.page("audit", audits=bench.project.audits.all(), more=more, pause=pause)
 
 
 @router.post("/audit/start")

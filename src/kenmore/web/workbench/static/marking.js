@@ -16,7 +16,9 @@ export function openSheet() {
   if (!events.length) addEvent();
   holder.querySelector("#add-event").onclick = editing(addEvent);
   holder.querySelector("#add-role").onclick = editing(addRole);
-  holder.querySelector("#role").onkeydown = ({ key }) => key === "Enter" && editing(addRole)();
+  holder.querySelector("#role").onkeydown = ({ key }) => {
+    if (key === "Enter") editing(addRole)();
+  };
   draw();
 }
 
@@ -95,7 +97,8 @@ function draw() {
 
 function writeAnswer() {
   const events = sheet.events.map(({ type, roles }) => ({ type, roles: Object.fromEntries(roles) }));
-  document.querySelector("#save").value = JSON.stringify(events);
+  const disabled = !document.querySelector(".chip"); // That there is no event is said with its own key.
+  Object.assign(document.querySelector("#save"), { value: JSON.stringify(events), disabled });
 }
 
 function drawHint() {
@@ -130,7 +133,7 @@ function eventCard(event, index) {
     sheet.current = 0;
     if (!sheet.events.length) addEvent();
   });
-  const head = element("div", { className: "row" }, type, cross("Remove this event", remove));
+  const head = element("div", { className: "row quiet" }, `Event ${index + 1}, of type`, type, cross("Remove this event", remove));
   const rows = sheet.roles.map((role, place) => roleRow(event, index, role, place + 1));
   return element("section", { className: index === sheet.current ? "event current" : "event" }, head, ...rows);
 }
