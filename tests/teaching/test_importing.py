@@ -59,6 +59,12 @@ def test_a_row_with_several_labels_is_reported(project):
     assert "several labels" in problem
 
 
+def test_rows_with_no_ids_are_numbered_across_files(project):
+    for start in 0, 2:
+        project.imports.add([{"text": story["text"]} for story in stories(3, start)])
+    assert [project.labels.card(n).item.id for n in range(5)] == [*"12345"]
+
+
 def test_a_folder_of_texts_needs_no_labels(project, tmp_path):
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "a.txt").write_text("Rain fell all day.")

@@ -66,10 +66,12 @@ def test_progress_shows_a_curve_and_what_corrections_changed(trained):
     }
 
 
-def test_many_classes_are_suggested_and_audited(project, topics):
-    texts, labels = topics
-    project.imports.add([{"text": t, "label": x} for t, x in zip(texts[:36], labels, strict=False)])
-    project.imports.add([{"text": text} for text in texts[36:]])
+def test_many_classes_are_suggested_and_audited(project):
+    rows = stories(200)
+    labels = ["lawsuit" if "suing" in row["text"] else row["label"] for row in rows]
+    project.imports.add([row | {"label": labels[n]} for n, row in enumerate(only(rows[:120]))])
+    project.imports.add(only(rows[120:]))
+    assert len(project.labels.classes) == 3
     project.retrain()
     card = project.labels.card()
     assert card.prediction.label == labels[card.item.number]
@@ -169,3 +171,11 @@ def test_audits_share_one_budget_and_take_checks_only_in_order(trained):
     assert sum(audit.risk for audit in audits) < 0.05
     with pytest.raises(ConflictError):
         trained.audits.check(0, "yes")
+
+
+def test_a_missing_domain_file_stops_training_and_keeps_the_model(trained, domain):
+    project = kenmore.Project(trained.path, domain=(file := domain("")))
+    file.unlink()
+    with pytest.raises(DataError, match="cannot be opened"):
+        project.retrain()
+    assert project.model.summary.documents == 60

@@ -157,7 +157,7 @@ def test_from_a_colleagues_sheet_to_a_proved_filter_and_events(page, project, tm
 
 
 def test_emoji_and_line_ends_do_not_shift_a_selection(page, project):
-    text = "\r\n😀 Acme 👨‍👩‍👧 news\r\n\r\n𝒜 cafe\u0301\0 Acme bought 🎉 Borealis.\r\nElgin sold Fenwick."
+    text = "\r\n😀 Acme 👨‍👩‍👧\r\n\r\n𝒜 e\u0301\0 Acme bought 🎉 Borealis.\r\nElgin sold."
     project.imports.add([{"text": text}])
     with serving(project.path) as (_, address):
         page.goto(f"{address}mark")

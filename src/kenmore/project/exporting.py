@@ -61,13 +61,13 @@ class Exporting:
 
         self._write(path, rows())
 
-    def events(self, path: Target, audit: int | None = None) -> None:
+    def events(self, path: Target) -> None:
         """A row for each event: those that were marked, and the model's in the other documents."""
         with self._store.reading() as db:
             marked, classes = marking.marked(db), judgements.classes(db)
         if not any(marked.values()):
             raise DataError("There are no events yet. Mark the answers in some documents first.")
-        model, irrelevant = self._model(audit), (classes[0],) if len(classes) == 2 else ()
+        model, irrelevant = self._model(None), (classes[0],) if len(classes) == 2 else ()
         used = (role for events in marked.values() for event in events for role in event["roles"])
         roles = [*dict.fromkeys([*used, *model.roles])]
         (blank,) = event_cells(Extraction("", []), roles)

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from kenmore.corpus import Classes, Columns, Document, read
@@ -112,12 +113,11 @@ def _as_exported(document: Document) -> Document:
     """Only what a person said comes back from an export, and not the model's results."""
     fields = document.fields
     checked = meaning(fields.get(exporting.CHECKED, YES) or NO) == YES
-    names = [*fields]
     return replace(
         document,
         id=exporting.undefused(document.id),
         text=exporting.undefused(document.text),
-        fields={name: fields[name] for name in names[: names.index("label")]},
+        fields={name: fields[name] for name in takewhile(lambda name: name != "label", fields)},
         answers=document.answers if checked else None,
         picked=simplified(fields.get(HOW_CHOSEN)) != exporting.GIVEN,
     )
