@@ -45,8 +45,6 @@ def laps(address, labels, presses, pause):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"{address}label")
-        while not page.locator(".suggestion").count():
-            page.reload()
         page.evaluate(STOPWATCH)
         for _ in range(presses):
             time.sleep(pause)

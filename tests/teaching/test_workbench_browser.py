@@ -222,7 +222,7 @@ def test_a_keyword_starts_a_project_that_has_no_labels(page, project):
         press(page, "/")
         page.keyboard.type("suing")
         press(page, "Enter")
-        page.locator(".hit").first.click()
-        page.wait_for_load_state()
+        with page.expect_navigation():
+            page.locator(".hit").first.click()
         press(page, "n")
         expect(page.locator(".hit .tag")).to_have_text(["no"])

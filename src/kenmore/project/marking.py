@@ -52,7 +52,7 @@ class Marking:
 
     def sheet(self, number: int | None = None) -> Sheet | None:
         """A document by its number, or else the unmarked one that most likely has an event."""
-        latest = self._rounds.latest(wait=False)
+        latest = self._rounds.latest()
         with self._store.reading() as db:
             number = next(_unmarked(db, latest), None) if number is None else number
             if number is None:

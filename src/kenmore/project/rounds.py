@@ -50,8 +50,8 @@ class Rounds:
         self._store, self._round, self._loading = store, Round(), threading.Lock()
 
     def latest(self, wait: bool = True) -> Round:
-        """If another thread is loading a newer one, and not `wait`, this is the one before."""
-        if self._loading.acquire(blocking=wait):
+        """Without `wait`, an earlier model will do while another thread loads a newer one."""
+        if self._loading.acquire(blocking=wait or not self._round.model):
             try:
                 self._round = self._newer() or self._round
             finally:
