@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from newsroom import only, stories, truth
 
@@ -174,7 +176,8 @@ def test_audits_share_one_budget_and_take_checks_only_in_order(trained):
 
 
 def test_a_missing_domain_file_stops_training_and_keeps_the_model(trained, domain):
-    project = kenmore.Project(trained.path, domain=(file := domain("")))
+    bundled = Path(kenmore.__file__).parent / "data" / "domains" / "joint-ventures.toml"
+    project = kenmore.Project(trained.path, domain=(file := domain(bundled.read_text("utf-8"))))
     file.unlink()
     with pytest.raises(DataError, match="cannot be opened"):
         project.retrain()
