@@ -22,9 +22,9 @@ def teach(
     host: options.Host = "127.0.0.1",
     token: options.Token = None,
     domain: options.Domain = None,
-    browser: Annotated[
-        bool, Option("--browser/--no-browser", help="Open the page, if run in a terminal.")
-    ] = True,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help="Print the address, and do not open it.")
+    ] = False,
 ) -> None:
     """Label documents, mark answers and audit the result, in the browser."""
     from kenmore.model.inputs import FILE_NAME
@@ -40,7 +40,7 @@ def teach(
 
     def ready(address: str) -> None:
         tell(f"The workbench is at {address}", "Each answer is saved at once. Stop with Ctrl+C.")
-        if browser and err.is_terminal and guard.is_loopback(host):
+        if not no_browser and err.is_terminal and guard.is_loopback(host):
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     guard.run(app, host=host, port=port, token=token, limit=UPLOAD_LIMIT, ready=ready)
