@@ -13,13 +13,8 @@ from kenmore.cli.terminal import tell, working
 def serve(
     model: options.ModelFile,
     port: Annotated[int, Option(min=0, max=65535, help="The port, or 0 for any free one.")] = 8000,
-    host: Annotated[
-        str, Option(help="The address to listen on. Any but loopback needs a token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None,
-        Option(envvar="KENMORE_TOKEN", help="What clients must send. One is made if it is needed."),
-    ] = None,
+    host: options.Host = "127.0.0.1",
+    token: options.Token = None,
     limit: Annotated[int, Option(min=1, help="The largest request, in megabytes.")] = 10,
 ) -> None:
     """Classify, extract and parse over HTTP."""
