@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A requirement such as torch==2.13.0, to choose the build that test-deep installs.
+TORCH ?=
 
-.PHONY: demo test
+.PHONY: demo test test-deep
 
 demo: .venv/installed
 	$(BIN)/kenmore demo
@@ -12,6 +14,10 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+test-deep: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable ".[deep]" $(TORCH)
+	$(BIN)/pytest tests/deep
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

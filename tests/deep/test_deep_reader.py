@@ -107,3 +107,11 @@ def test_it_is_explained_and_served(deep, saved, new_texts):
 def test_a_wrong_encoder_is_named(rows, tmp_path):
     with pytest.raises(kenmore.DataError, match=r"cannot be loaded.*--encoder"):
         kenmore.train(rows, encoder=tmp_path)
+
+
+def test_the_workbench_exports_one(deep, rows, new_texts, tmp_path):
+    project = kenmore.Project(tmp_path / "news.project")
+    project.imports.add([{key: row[key] for key in ("id", "text", "label")} for row in rows[:60]])
+    project.exports.deep_model(tmp_path / "deep.kenmore")
+    exported = kenmore.load(tmp_path / "deep.kenmore")
+    assert exported.filter.reader and exported.classify(new_texts[0]).label == "relevant"

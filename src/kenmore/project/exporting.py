@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from kenmore.corpus import Columns, Document, check_output, write
@@ -15,6 +16,7 @@ from kenmore.project import judgements, marking, pool
 from kenmore.project.auditing import Auditing
 from kenmore.project.rounds import Rounds
 from kenmore.project.store import Store
+from kenmore.project.training import with_close_reader
 
 Target = str | os.PathLike[str]
 
@@ -35,7 +37,7 @@ class Exporting:
         with self._store.reading() as db:
             marked = marking.marked(db)
         rows = [
-            (document, [{"events": marked.get(number)} if marked else {}])
+            (_as_taught(document), [{"events": marked.get(number)} if marked else {}])
             for page in self._pages(others=False)
             for number, document in page.items()
             if document.labels or number in marked
@@ -95,6 +97,11 @@ class Exporting:
         check_output(path, [self._store.path])
         self._model(audit).save(path)
 
+    def deep_model(self, path: Target) -> None:
+        """Train afresh with a close reader, which takes minutes. No audit covers the result."""
+        check_output(path, [self._store.path])
+        with_close_reader(self._store).save(path)
+
     def _model(self, audit: int | None) -> Model:
         model = self._audits.model(audit) if audit else self._rounds.latest().model
         if model is None:
@@ -129,6 +136,15 @@ def _document(item: pool.Item, names: Iterable[str], said: judgements.Judgement 
     row = {**fields, **others, "label": label, HOW_CHOSEN: how}
     labels = None if label is None else (label,)
     return Document(item.id, item.text, labels, row, columns=Columns(("text",), id="id"))
+
+
+def _as_taught(document: Document) -> Document:
+    """Answers with no label were marked where the workbench led, so they count as picked."""
+    return (
+        document
+        if document.labels
+        else replace(document, fields={**document.fields, HOW_CHOSEN: PICKED})
+    )
 
 
 def _marked_cells(event: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One round: learn from all that has been said, score every document, and plan what to ask."""
 
 from dataclasses import replace
+from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from kenmore.circus.domains.domain import load_domain
 from kenmore.corpus import Document
 from kenmore.corpus.answers import events_in
+from kenmore.deep.extras import cached_encoder
 from kenmore.english.vectors import DIMENSIONS
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
@@ -32,17 +34,11 @@ class Trainer:
     def run(self) -> None:
         with self._store.reading() as db:
             revision, size, classes = journal.revision(db), pool.size(db), judgements.classes(db)
-            said, marked = judgements.judgements(db), marking.marked(db)
-            keyword = journal.setting(db, "keyword", "")
-            options = {
-                "domain": journal.setting(db, "domain", None),
-                "dropped": reviewing.dropped(db),
-                "taught": [answer for answer in tutoring.taught(db) if answer[0] in TASKS],
-            }
+            said, keyword = judgements.judgements(db), journal.setting(db, "keyword", "")
+            documents, options = _material(db)
             earlier = db.execute("SELECT report, opinions FROM rounds").fetchone()
         load_domain(options["domain"])  # If its file has gone, the last model stays.
         labels = {number: found.label for number, found in said.items() if found.label is not None}
-        documents = [self._document(n, said.get(n), marked.get(n)) for n in sorted(labels | marked)]
         model, notes = _learn(documents, classes, options)
         opinions = self._opinions(model, classes, size)
         changes = _changes(earlier, opinions, classes, labels)
@@ -51,15 +47,6 @@ class Trainer:
             len(labels), classes, keyword, questions, changes[:_CHANGES], len(changes), notes
         )
         rounds.save(self._store, revision, report, opinions, model)
-
-    def _document(self, number: int, said: Judgement | None, events: Any) -> Document:
-        with self._store.reading() as db:
-            item = pool.item(db, number)
-        answers = None if events is None else events_in(events, item.text, item.id)
-        document = Document(item.id, item.text, place=f"document {item.id}", answers=answers)
-        if said and said.label is not None:
-            return replace(document, labels=(said.label,), picked=said.picked)
-        return document
 
     def _opinions(self, model: Model | None, classes: list[str], size: int) -> Array:
         if not (model and model.filter):
@@ -98,6 +85,38 @@ def states(said: dict[int, Judgement], classes: list[str], size: int) -> Array:
     codes = {None: asking.SKIPPED, classes[0]: asking.NO}
     found[[*said]] = [codes.get(judgement.label, asking.YES) for judgement in said.values()]
     return found
+
+
+def with_close_reader(store: Store) -> Model:
+    """A model of all that has been said. Its encoder must be on this machine already."""
+    with store.reading() as db:
+        (documents, options), classes = _material(db), judgements.classes(db)
+    model, notes = _learn(documents, classes, options | {"encoder": cached_encoder()})
+    if model is None:
+        raise DataError(
+            notes[0] if notes else "There is nothing to learn yet. Label some documents."
+        )
+    return model
+
+
+def _material(db: Connection) -> tuple[list[Document], dict[str, Any]]:
+    """What there is to train on, and how. Answers with no label count as picked."""
+    said, marked, documents = judgements.judgements(db), marking.marked(db), []
+    labelled = {number: found for number, found in said.items() if found.label is not None}
+    for number in sorted(labelled | marked):
+        item, events = pool.item(db, number), marked.get(number)
+        answers = None if events is None else events_in(events, item.text, item.id)
+        document = Document(
+            item.id, item.text, place=f"document {item.id}", answers=answers, picked=True
+        )
+        if (found := labelled.get(number)) and found.label is not None:
+            document = replace(document, labels=(found.label,), picked=found.picked)
+        documents.append(document)
+    return documents, {
+        "domain": journal.setting(db, "domain", None),
+        "dropped": reviewing.dropped(db),
+        "taught": [answer for answer in tutoring.taught(db) if answer[0] in TASKS],
+    }
 
 
 def _learn(

@@ -20,16 +20,18 @@ def show(bench: Bench) -> Response:
 @router.post("/export")
 def download(
     bench: Bench,
-    what: Annotated[Literal["results", "events", "labels", "model"], Form()],
+    what: Annotated[Literal["results", "events", "labels", "model", "deep-model"], Form()],
     format: Annotated[Literal["xlsx", "csv", "jsonl"], Form()] = "xlsx",
     audit: Number = 0,
 ) -> Response:
-    exports, ending = bench.project.exports, "kenmore" if what == "model" else format
+    exports, ending = bench.project.exports, "kenmore" if what.endswith("model") else format
     path = bench.folder / f"{secrets.token_hex(8)}.{ending}"
     if what == "labels":
         exports.labels(path)
     elif what == "events":
         exports.events(path)
+    elif what == "deep-model":
+        exports.deep_model(path)
     else:
         (exports.model if what == "model" else exports.results)(path, audit)
     name = f"{bench.project.path.stem}-{what}.{ending}"
