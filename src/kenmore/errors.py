@@ -9,6 +9,18 @@ class DataError(KenmoreError, ValueError):
     """Documents, labels or options that cannot be used as given."""
 
 
+class OptionError(DataError):
+    """Its arguments are the cause, and a next step in terms of the command line's options."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+    @property
+    def cause(self) -> str:
+        """For a front end that has next steps of its own."""
+        return str(self.args[0])
+
+
 class ModelError(KenmoreError):
     """A model file that cannot be opened."""
 

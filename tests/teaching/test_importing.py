@@ -80,3 +80,42 @@ def test_a_label_in_use_cannot_be_taken_away(project):
     project.imports.add(only(stories(8), "label"))
     with pytest.raises(DataError, match='labelled "no"'):
         project.labels.name_classes(["other", "yes"])
+
+
+def test_labels_for_what_the_loop_left_over_support_no_precision(project, tmp_path):
+    project.imports.add(only(stories(20)))
+    assert not any(row.picked for row in project.imports.preview(only(stories(30), "label")).rows)
+    project.labels.answer(0, "yes")
+    rows = project.imports.add(only(stories(30), "label")).rows
+    assert [row.picked for row in rows] == [True] * 19 + [False] * 10
+
+
+def test_a_file_answers_a_skipped_document_and_undo_still_works(project):
+    project.imports.add(only(stories(8)))
+    project.labels.answer(1, "no")
+    project.labels.answer(0, None)
+    project.answers.mark(0, None)
+    project.imports.add(stories(8))
+    assert [*project.answers.marked[0][0]["roles"]] == ["buyer", "bought"]
+    assert project.answers.last() is None
+    assert project.labels.undo(project.labels.last().step) == 1
+
+
+def test_chosen_columns_are_used_again_so_that_documents_are_known(project, tmp_path):
+    def sheet(count):
+        rows = [[f"News of the day {s['id']}", s["text"]] for s in stories(count)]
+        return write_sheet(tmp_path / "news.xlsx", ["title", "body"], rows)
+
+    assert project.imports.preview(sheet(5)).columns.text == ("title", "body")
+    project.imports.add(sheet(5), text=["body"])
+    again = project.imports.preview(sheet(7))
+    assert (again.seen, again.documents) == (5, 2)
+
+
+def test_only_notes_that_the_preview_does_not_show_are_kept(project, tmp_path):
+    rows = [[s["text"], s["label"], s["label"]] for s in stories(12)]
+    header = ["text", "first", "second"]
+    sheet = write_sheet(tmp_path / "text from --role.xlsx", ["News"], [header, *rows, ["", "no"]])
+    doubt, title = project.imports.preview(sheet).notes
+    assert doubt.endswith('could be in "first" and "second". None was taken, so choose one.')
+    assert "the header is in row 2" in title

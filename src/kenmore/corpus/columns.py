@@ -11,7 +11,7 @@ from kenmore.corpus.document import Columns
 from kenmore.corpus.labels import NO, YES, labels_in_row, meaning
 from kenmore.corpus.names import simplified
 from kenmore.corpus.values import is_blank, listed
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 
 _PROSE_WORDS = 3
 _LABEL_WORDS = 5
@@ -139,7 +139,9 @@ class Sample:
             return layout
         pass_label = f"Pass --label with one of {listed(self.header)}"
         if found:
-            raise DataError(f"{self.table}: the labels could be in {listed(found)}. {pass_label}.")
+            raise OptionError(
+                f"{self.table}: the labels could be in {listed(found)}.", f"{pass_label}."
+            )
         raise DataError(
             f"{self.table}: no column looks like labels. {pass_label}, or --role for answers."
         )
@@ -153,8 +155,8 @@ class Sample:
             return names.column_for(wanted)
         alike = [wanted] if wanted in header else _called({simplified(wanted)}, header)
         if len(alike) != 1:
-            raise DataError(
-                f'{self.table} has no column "{wanted}". Give {option} one of {listed(header)}.'
+            raise OptionError(
+                f'{self.table} has no column "{wanted}".', f"Give {option} one of {listed(header)}."
             )
         return alike[0]
 
@@ -175,14 +177,14 @@ class Sample:
         prose = [name for name in prose if all(words[name] > 2 * words[t] for t in titles)]
         rivals = [name for name in prose if 2 * words[name] > words[prose[0]]]
         if not titles and not rivals:
-            raise DataError(
-                f"{self.table}: no column looks like text. "
-                f"Pass --text with one of {listed(self.header)}."
+            raise OptionError(
+                f"{self.table}: no column looks like text.",
+                f"Pass --text with one of {listed(self.header)}.",
             )
         if len(rivals) > 1:
-            raise DataError(
-                f"{self.table}: the text could be in {listed(rivals)}. "
-                "Choose with --text, which can be repeated."
+            raise OptionError(
+                f"{self.table}: the text could be in {listed(rivals)}.",
+                "Choose with --text, which can be repeated.",
             )
         if not titles:
             self._require_header(self.header, rivals[0])
@@ -191,9 +193,9 @@ class Sample:
     def _require_header(self, header: list[str], text: str) -> None:
         reads_as_text = len(text.split()) > _LABEL_WORDS and not text.endswith(("?", ":"))
         if reads_as_text or any(name.isdecimal() or name in self._values(name) for name in header):
-            raise DataError(
-                f"{self.table}: the first row ({listed(header)}) looks like a document. "
-                "Add a row of column names above it or, if it is one, pass --text."
+            raise OptionError(
+                f"{self.table}: the first row ({listed(header)}) looks like a document.",
+                "Add a row of column names above it or, if it is one, pass --text.",
             )
 
     def _named_labels(self, free: list[str]) -> list[str]:

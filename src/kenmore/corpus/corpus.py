@@ -14,7 +14,7 @@ from kenmore.corpus.formats.table import Table
 from kenmore.corpus.labels import labels_in_row
 from kenmore.corpus.names import PICKED, simplified
 from kenmore.corpus.values import as_typed, is_blank
-from kenmore.errors import DataError
+from kenmore.errors import OptionError
 
 Part = Callable[[Iterator[int]], Iterable[Document]]
 """The documents of one input, given the numbers for rows that have no id."""
@@ -26,15 +26,19 @@ class Corpus:
     def __init__(self, labelled: bool = False, answered: bool = True) -> None:
         self.notes: list[str] = []
         """Which columns were taken and what was skipped. Iterating can add more."""
+        self.warnings: list[str] = []
+        """The notes that tell more than the documents and their columns show."""
         self.paths: list[Path] = []
         """The files that are read."""
         self.labelled = labelled
         self._answered = answered
         self._parts: list[Part] = []
 
-    def note(self, sentence: str) -> None:
+    def note(self, sentence: str, *, warning: bool = True) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
+            if warning:
+                self.warnings.append(sentence)
 
     def add(self, documents: Callable[[], Iterable[Document]]) -> None:
         self._parts.append(lambda _: documents())
@@ -61,7 +65,7 @@ class Corpus:
                 yield document if self._answered else replace(document, answers=None)
         for tally in (empty, repeated):
             if tally.count:
-                self.note(str(tally))
+                self.note(str(tally), warning=False)
 
 
 class _Tally:
@@ -99,8 +103,8 @@ def _string(value: Any, column: str, place: str, option: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | dict | bytes):
-        raise DataError(
-            f'{place}: "{column}" holds a {type(value).__name__}, not text. '
-            f"Correct it, or choose another column with {option}."
+        raise OptionError(
+            f'{place}: "{column}" holds a {type(value).__name__}, not text.',
+            f"Correct it, or choose another column with {option}.",
         )
     return "" if value is None else str(as_typed(value))

@@ -9,7 +9,7 @@ from typing import Any
 
 from kenmore.corpus.document import Label
 from kenmore.corpus.values import is_blank, plain
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 
 YES, NO = "yes", "not yes"
 _YES_WORDS = {"1", "yes", "y", "true", "relevant", "include", "included", "positive", "pos", "keep"}
@@ -38,9 +38,9 @@ def labels_of(value: Any, place: str) -> tuple[Label, ...] | None:
     labels = [*map(plain, value)] if isinstance(value, list | tuple | set) else [value]
     for label in labels:
         if not isinstance(label, Label | None):
-            raise DataError(
-                f"{place}: a label must be a word or a number, not a {type(label).__name__}. "
-                "Correct it, or choose another column with --label."
+            raise OptionError(
+                f"{place}: a label must be a word or a number, not a {type(label).__name__}.",
+                "Correct it, or choose another column with --label.",
             )
     return tuple(x.strip() if isinstance(x, str) else x for x in labels if not is_blank(x))
 

@@ -139,7 +139,7 @@ class _Reader:
         self.corpus.add_table(table, layout._replace(how_chosen=sample.how_chosen))
         self._tell(table.name, describe(layout))
         if not self.asked.roles and (advice := advise(layout)):
-            self.corpus.note(advice)
+            self.corpus.note(advice, warning=False)
 
     def finish(self) -> Corpus:
         if self.muc_keys and not self.muc_texts:

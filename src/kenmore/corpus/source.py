@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, BinaryIO, TextIO, cast
 
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 
 _HEAD = 1 << 16
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
@@ -54,8 +54,8 @@ class Source:
         with self.open() as stream:
             text = stream.read(limit)
         if "\0" in text[:8] or text.startswith(("PK\3\4", "%PDF-")):
-            raise DataError(
-                f"{self.name} is not text. Save it as .csv, .xlsx or .txt, or pass --encoding."
+            raise OptionError(
+                f"{self.name} is not text.", "Save it as .csv, .xlsx or .txt, or pass --encoding."
             )
         return text
 
@@ -115,7 +115,7 @@ class Source:
             near = ""
             if isinstance(error, UnicodeDecodeError):
                 near = f" near {error.object[max(error.start - 30, 0) : error.end + 10]!r}"
-            raise DataError(
-                f"{self.name} is not {self.encoding} text{near}. "
-                "Name its encoding with --encoding, or save it as UTF-8."
+            raise OptionError(
+                f"{self.name} is not {self.encoding} text{near}.",
+                "Name its encoding with --encoding, or save it as UTF-8.",
             ) from None

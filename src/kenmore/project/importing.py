@@ -1,5 +1,6 @@
 """Adding a file's documents, labels and answers. What the project already knows is kept."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -10,10 +11,10 @@ from typing import Any, NamedTuple
 from kenmore.corpus import Classes, Columns, Document, read
 from kenmore.corpus.columns import NONE
 from kenmore.corpus.labels import NO, YES, meaning
-from kenmore.corpus.names import HOW_CHOSEN, simplified
+from kenmore.corpus.names import EVENTS, HOW_CHOSEN, simplified
 from kenmore.corpus.reading import header_of
 from kenmore.corpus.values import listed
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 from kenmore.project import exporting, journal, judgements, marking, pool
 from kenmore.project.journal import Kind
 from kenmore.project.judgements import Judgement
@@ -41,6 +42,7 @@ class Preview:
     problems: list[tuple[str, str]] = field(default_factory=list)
     seen: int = 0  # Documents that the project has already.
     duplicates: int = 0  # Within the file.
+    has_answers: bool = False  # Whether the file has any, new or not.
 
     @property
     def documents(self) -> int:
@@ -61,14 +63,19 @@ class Importing:
 
     def preview(self, data: Any, *, positive: str | None = None, **columns: Any) -> Preview:
         """`data` and `columns` are as for `kenmore.read`. Nothing is changed."""
-        documents, notes = _read(data, columns)
+        header = _header(data)
+        documents, notes = _read(data, header, self._choice(header, columns))
         with self._store.reading() as db:
             return _plan(db, documents, notes, positive)
 
     def add(self, data: Any, *, positive: str | None = None, **columns: Any) -> Preview:
         """Add what `preview` shows: all of it, or if anything fails, none."""
-        documents, notes = _read(data, columns)
+        header = _header(data)
+        choice = self._choice(header, columns)
+        documents, notes = _read(data, header, choice)
         with self._store.writing() as db:
+            if header and choice != journal.setting(db, _choice_name(header), {}):
+                journal.record(db, Kind.SETTING, _choice_name(header), choice)
             plan = _plan(db, documents, notes, positive)
             if plan.classes != judgements.classes(db):
                 judgements.name_classes(db, plan.classes)
@@ -85,13 +92,28 @@ class Importing:
                 journal.revise(db)
         return plan
 
+    def _choice(self, header: list[str], columns: dict[str, Any]) -> dict[str, Any]:
+        """Those given, or else the last for this header: other columns would make other texts."""
+        given = {name: value for name, value in columns.items() if value}
+        with self._store.reading() as db:
+            return given or dict(journal.setting(db, _choice_name(header), {}))
 
-def _read(data: Any, columns: dict[str, Any]) -> tuple[list[Document], list[str]]:
-    header = header_of(data) if isinstance(data, str | os.PathLike) else []
+
+def _header(data: Any) -> list[str]:
+    return header_of(data) if isinstance(data, str | os.PathLike) else []
+
+
+def _choice_name(header: list[str]) -> str:
+    return f"columns {json.dumps(sorted(header))}"
+
+
+def _read(data: Any, header: list[str], choice: dict[str, Any]) -> tuple[list[Document], list[str]]:
     ours = {"id", "text", "label", HOW_CHOSEN} <= {*header}
-    asked = {name: value for name, value in columns.items() if value}
+    asked = dict(choice)
+    if asked.get("role") == [EVENTS]:  # It holds whole events, which the reader finds itself.
+        del asked["role"]
     if ours:
-        roles = [] if {"events", exporting.CHECKED} & {*header} else NONE
+        roles = [] if {EVENTS, exporting.CHECKED} & {*header} else NONE
         asked = {"id": "id", "text": ["text"], "label": ["label"], "role": roles} | asked
     doubts = []
     try:
@@ -99,14 +121,12 @@ def _read(data: Any, columns: dict[str, Any]) -> tuple[list[Document], list[str]
     except DataError as error:  # A file need not have labels.
         if "label" in asked and tuple(asked["label"]) != NONE:
             raise
-        if "could be in" in str(error):
-            doubts = ["Several columns could hold the labels, so none was taken. Choose one."]
+        if isinstance(error, OptionError):
+            doubts = [f"{error.cause} None was taken, so choose one."]
         asked["label"] = NONE
         corpus = read(data, labelled=bool(header), **asked)
     documents = [_as_exported(document) if ours else document for document in corpus]
-    # The preview shows the columns and the empty rows itself, and has no command-line options.
-    told = ("text from", "with no text", "id used before", "--role")
-    return documents, doubts + [n for n in corpus.notes if not any(part in n for part in told)]
+    return documents, doubts + corpus.warnings
 
 
 def _as_exported(document: Document) -> Document:
@@ -127,12 +147,14 @@ def _plan(
     db: Connection, documents: list[Document], notes: list[str], positive: str | None
 ) -> Preview:
     numbers, labels = pool.numbers(db), judgements.labels(db)
-    marked = journal.current(db, Kind.EVENTS)
-    classes = judgements.classes(db)
+    marked, classes = marking.marked(db), judgements.classes(db)
+    # Once some of the project's documents have been picked, the rest are no random sample.
+    sifted = any(said.picked and said.label for said in judgements.judgements(db).values())
     if not labels and (found := _classes(documents, positive)):
         classes = classes if not positive and {*found} <= {*classes} else found
     columns = documents[0].columns if documents else None
     plan = Preview(columns or Columns(()), classes, notes)
+    plan.has_answers = any(document.answers is not None for document in documents)
     rows: dict[bytes, Row] = {}
     for document in documents:
         text, place = pool.storable(document.text), document.place or document.id
@@ -153,7 +175,8 @@ def _plan(
             first = Row(id, text, _other_fields(document), None, False, None, number)
         earlier = labels.get(number, first.label) if number is not None else first.label
         if label is not None and earlier is None:
-            first = first._replace(label=label, picked=document.picked)
+            picked = document.picked or (sifted and number is not None)
+            first = first._replace(label=label, picked=picked)
         elif label not in (None, earlier):
             plan.problems.append((place, f'It says "{label}", but the earlier "{earlier}" stays.'))
         if first.events is None and number not in marked:
@@ -197,5 +220,5 @@ def _label(document: Document, place: str, plan: Preview) -> str | None:
 
 def _other_fields(document: Document) -> dict[str, Any]:
     columns = document.columns or Columns(())
-    taken = {*columns.text, *columns.labels, *columns.roles, columns.id, "events", HOW_CHOSEN}
+    taken = {*columns.text, *columns.labels, *columns.roles, columns.id, EVENTS, HOW_CHOSEN}
     return {name: value for name, value in document.fields.items() if name not in taken}

@@ -68,8 +68,14 @@ def step_of(db: Connection, kind: Kind, subject: Subject) -> int:
 
 
 def newest(db: Connection, kind: Kind) -> Entry | None:
-    """What undo would take back."""
-    found = _entries(db, "WHERE +kind = ? AND NOT imported ORDER BY step DESC LIMIT 1", kind)
+    """What undo would take back. A skip that a file has answered since is passed over."""
+    clause = """
+        WHERE +kind = ? AND NOT imported AND NOT EXISTS (
+            SELECT 1 FROM journal AS later
+            WHERE (later.kind, later.subject) = (journal.kind, journal.subject)
+            AND later.step > journal.step
+        ) ORDER BY step DESC LIMIT 1"""
+    found = _entries(db, clause, kind)
     return found[0] if found else None
 
 

@@ -10,10 +10,12 @@ from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel
 
 from kenmore.corpus.reading import header_of
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 from kenmore.web.workbench.bench import Bench, Text, Workbench, go
 
 router = APIRouter()
+
+_SAVE_AGAIN = "Save it as an Excel workbook, or as CSV in UTF-8."
 
 
 class Choice(BaseModel):
@@ -65,15 +67,19 @@ def upload(bench: Bench, file: UploadFile) -> Response:
 @router.get("/data/preview")
 def preview(bench: Bench, choice: Annotated[Choice, Query()]) -> Response:
     path, found, fault = _waiting(bench, choice.file), None, ""
+    header = header_of(path)
     try:
         found = bench.project.imports.preview(path, **choice.options())
+    except OptionError as error:
+        remedy = "Correct the file, or choose its columns below." if header else _SAVE_AGAIN
+        fault = f"{error.cause} {remedy}"
     except DataError as error:
         fault = str(error)
 
     def short(message: str) -> str:
         return message.replace(str(path), path.name)
 
-    values: dict[str, Any] = {"name": path.name, "header": header_of(path), "short": short}
+    values: dict[str, Any] = {"name": path.name, "header": header, "short": short}
     return bench.page("preview", choice=choice, preview=found, fault=fault, **values)
 
 
