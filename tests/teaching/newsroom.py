@@ -57,9 +57,9 @@ def write_sheet(path, header, rows):
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, port=0):
     """Runs `kenmore teach`, and gives the process and its address."""
-    command = [sys.executable, "-m", "kenmore", "teach", *map(str, arguments), "--port", "0"]
+    command = [sys.executable, "-m", "kenmore", "teach", *map(str, arguments), f"--port={port}"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             said = (re.search(r"http\S+", line) for line in server.stderr)

@@ -182,3 +182,20 @@ def test_a_missing_domain_file_stops_training_and_keeps_the_model(trained, domai
     with pytest.raises(DataError, match="cannot be opened"):
         project.retrain()
     assert project.model.summary.documents == 60
+
+
+def test_the_latest_decision_on_a_pattern_comes_first(trained):
+    first, second, *_ = (review.key for review in trained.patterns.undecided("yes"))
+    for key, keep in (first, True), (second, True), (first, None), (first, False):
+        trained.patterns.decide("yes", key, keep)
+    assert [review.key for review in trained.patterns.decided()] == [first, second]
+
+
+def test_the_budget_is_not_spent_by_a_second_tab_or_on_a_model_of_other_labels(trained):
+    trained.audits.start(seen=0)
+    with pytest.raises(ConflictError):
+        trained.audits.start(seen=0)
+    trained.labels.name_classes(["yes", "no"])
+    with pytest.raises(DataError, match="labels have changed"):
+        trained.audits.start(seen=1)
+    assert len(trained.audits.all()) == 1

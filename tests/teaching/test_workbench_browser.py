@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import openpyxl
 import pytest
@@ -132,6 +133,7 @@ def test_from_a_colleagues_sheet_to_a_proved_filter_and_events(page, project, tm
         assert [review.keep for review in project.patterns.decided()] == [False, True]
         visit(page, "Progress")
         expect(page.locator("figure")).to_have_count(2)
+        expect(page.locator("main")).to_contain_text("The last points rest on")
 
         visit(page, "Audit")
         click(page, "Start the audit")
@@ -226,3 +228,29 @@ def test_a_keyword_starts_a_project_that_has_no_labels(page, project):
             page.locator(".hit").first.click()
         press(page, "n")
         expect(page.locator(".hit .tag")).to_have_text(["no"])
+
+
+def test_an_open_tab_outlasts_a_restart_but_never_answers_for_another_project(page, project):
+    other = kenmore.Project(project.path.with_name("другой.project"))
+    for each in project, other:
+        each.imports.add(only(stories(20)))
+    with serving(project.path) as (_, address):
+        page.goto(address)
+    with serving(other.path, port=urlsplit(address).port):
+        press(page, "y")
+        expect(page.get_by_role("alert")).to_contain_text("another project")
+    with serving(project.path, port=urlsplit(address).port):
+        press(page, "y")
+    assert (project.labels.tally, other.labels.tally) == ({"yes": 1}, {})
+
+
+def test_undo_asks_before_it_discards_marks(page, project):
+    project.imports.add(only(stories(2)))
+    project.answers.mark(0, [])
+    with serving(project.path) as (_, address):
+        page.goto(f"{address}mark")
+        select(page, shown(page)["text"].split()[0])
+        fill_new_role(page, "firm")
+        press(page, "u")  # The question is dismissed.
+        expect(page.locator(".chip")).to_have_count(1)
+    assert project.answers.marked == {0: []}

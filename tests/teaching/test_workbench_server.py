@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import threading
@@ -6,9 +7,10 @@ from contextlib import suppress
 import httpx2 as httpx
 import pytest
 from fastapi.testclient import TestClient
-from newsroom import serving
+from newsroom import only, serving, stories
 
 import kenmore
+from kenmore.web.guard import private_app
 from kenmore.web.workbench.app import workbench
 
 SCREENS = "label mark patterns words progress audit data export search?q=buy".split()
@@ -37,7 +39,7 @@ def test_every_screen_opens_on_an_empty_project_with_a_strict_policy(client):
         ("/label/keyword", {"keyword": "zebra"}, "Try another word"),
         ("/mark", {"document": 0, "seen": 0, "events": "{"}, '"events" is missing or not valid'),
         ("/patterns", {"key": "1"}, "no longer has that pattern"),
-        ("/audit/start", {"precision": 90}, "Label some documents first"),
+        ("/audit/start", {"precision": 90, "seen": 0}, "Label some documents first"),
         ("/data/add", {"file": "other"}, "no longer waiting"),
         ("/data/classes", {"names": "yes\nYES"}, "different labels"),
         ("/export", {"what": "results"}, "no model yet"),
@@ -55,6 +57,54 @@ def test_columns_that_are_unclear_can_be_chosen_in_the_preview(client, project):
     assert ">weather.csv: the text could be in" in page.text
     client.post("/data/add", data={"file": page.url.params["file"], "chosen": 1, "text": "two"})
     assert project.labels.card().item.text == "Snow fell on the hills"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("two.csv", b"one,two\nRain fell on the town,Snow fell on the hills\n"),
+        ("numbers.csv", b"one,two\n1,2\n"),
+        ("headless.csv", b"7,Rain fell on the town all day long\n8,Snow fell on the hills\n"),
+        ("nested.jsonl", b'{"text": ["Rain fell."]}'),
+        ("labels.jsonl", b'{"text": "Rain fell.", "label": {"a": 1}}'),
+        ("binary.csv", bytes(range(256)) * 4),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_explained_without_options(client, name, content):
+    page = client.post("/data/upload", files={"file": (name, content)}).text
+    assert f'"note warn">{name}' in page
+    assert " --" not in page
+
+
+def test_choosing_columns_keeps_a_files_events(client, project):
+    row = {"text": "Acme bought a mill.", "events": [{"roles": {"buyer": "Acme"}}]}
+    page = client.post("/data/upload", files={"file": ("deals.jsonl", json.dumps(row))})
+    assert 'name="role" value="events" checked' in page.text
+    choice = {"file": page.url.params["file"], "chosen": 1, "text": "text", "role": "events"}
+    client.post("/data/add", data=choice)
+    assert project.answers.roles == ["buyer"]
+
+
+def test_a_file_with_nothing_new_says_so(client, project):
+    project.imports.add(rows := only(stories(1)))
+    page = client.post("/data/upload", files={"file": ("old.jsonl", json.dumps(rows[0]))})
+    assert "nothing to add" in page.text
+
+
+def test_undo_stays_among_the_further_checks_of_a_proved_audit(trained):
+    with TestClient(workbench(trained)) as client:
+        assert 'name="seen" value="0"' in client.get("/audit").text
+        client.post("/audit/start", data={"precision": 50, "seen": 0})
+        for _ in range(15):
+            trained.audits.check(trained.audits.all()[0].next.number, "yes")
+        assert "not a proof about new files" in client.get("/audit").text
+        assert 'action="/audit/undo?more=1"' in client.get("/audit?more=1").text
+        page = client.post("/audit/undo?more=1", data={"step": trained.labels.last().step})
+        assert "More checks can raise the bound" in page.text
+
+
+def test_the_environment_cannot_turn_telemetry_on(project):
+    assert workbench(project)._telemetry == private_app()._telemetry
 
 
 def test_the_server_is_private(project):

@@ -51,8 +51,11 @@ class Auditing:
         with self._store.reading() as db:
             return len(_band(db, opinions, precision)[1])
 
-    def start(self, precision: float = 0.9) -> None:
-        """Freeze the latest model, and draw from the unlabelled documents that it would accept."""
+    def start(self, precision: float = 0.9, *, seen: int | None = None) -> None:
+        """Freeze the latest model, and draw from the unlabelled documents that it would accept.
+
+        `seen` is how many audits there were when the user chose to start one.
+        """
         if not 0.5 <= precision < 1:
             raise DataError(f"An audit cannot aim for {precision:.0%}. Choose from 50% to 99%.")
         latest = self._rounds.latest()
@@ -60,6 +63,11 @@ class Auditing:
             raise DataError("There is no filter to audit yet. Label some documents first.")
         model, opinions = frozen(latest.model), latest.opinions
         with self._store.writing() as db:
+            (earlier,) = db.execute("SELECT count(*) FROM audits").fetchone()
+            if seen not in (None, earlier):
+                raise ConflictError("An audit was started in another tab. Reload the page.")
+            if latest.report.classes != judgements.classes(db):
+                raise DataError("The labels have changed. Let the model learn them, and try again.")
             threshold, accepted = _band(db, opinions, precision)
             if threshold is None:
                 raise DataError(
@@ -69,7 +77,6 @@ class Auditing:
             order = audit.checking_order(accepted, secrets.randbits(64))
             claims = np.array(latest.report.classes)[opinions["label"][order]]
             draw = np.rec.fromarrays([order, claims], names=["number", "claim"])  # type: ignore[call-overload]
-            (earlier,) = db.execute("SELECT count(*) FROM audits").fetchone()
             row = earlier + 1, precision, audit.risk_of(earlier), threshold, packed(draw), model
             db.execute("INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?)", row)
 

@@ -44,7 +44,7 @@ class Reviewing:
     def decided(self) -> list[Review]:
         """The latest first."""
         with self._store.reading() as db:
-            return [*reversed(_decided(db))]
+            return _decided(db)
 
     def decide(self, subject: str, key: str, keep: bool | None) -> None:
         """None opens the question again."""
@@ -60,8 +60,10 @@ def dropped(db: Connection) -> list[str]:
 
 
 def _decided(db: Connection) -> list[Review]:
-    reviews = (Review(**value) for value in journal.current(db, Kind.PATTERN).values())
-    return [review for review in reviews if review.keep is not None]
+    reviews: dict[str, Review] = {}
+    for entry in reversed(journal.entries(db, Kind.PATTERN)):
+        reviews.setdefault(entry.subject, Review(**entry.value))
+    return [review for review in reviews.values() if review.keep is not None]
 
 
 def _review(entry: Pattern) -> Review:

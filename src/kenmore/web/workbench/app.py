@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 
 from kenmore.errors import ConflictError, KenmoreError, ProjectError
 from kenmore.project.project import Project
-from kenmore.web.guard import refusal
+from kenmore.web.guard import private_app, refusal
 from kenmore.web.workbench.bench import Bench, Workbench
 from kenmore.web.workbench.screens import (
     audit,
@@ -42,7 +42,7 @@ def workbench(project: Project, files: Iterable[Path] = ()) -> FastAPI:
             app.state.bench = Workbench(project, run, Path(folder), waiting)
             yield
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app = private_app(lifespan=lifespan, openapi_url=None)
     for screen in (label, mark, patterns, words, progress, audit, export, data):
         app.include_router(screen.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

@@ -6,12 +6,13 @@ from itertools import pairwise
 from math import floor
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from kenmore.errors import ConflictError
 from kenmore.project.background import Background
 from kenmore.project.project import Project
 
@@ -39,14 +40,22 @@ class Workbench:
         trouble, busy = self.background.trouble, self.project.stale
         return {"busy": busy, "trouble": trouble, "text": "Learning…" if busy else "Up to date"}
 
+    @property
+    def identity(self) -> str:
+        """A page sends it with each answer, since the port may have passed to another project."""
+        return quote(bytes(self.project.path))
+
     def page(self, screen: str, code: int = 200, /, **values: Any) -> HTMLResponse:
         shared = {"screen": screen, "project": self.project, "status": self.status}
-        page = _PAGES.get_template(f"{screen}.html").render(shared | values)
+        page = _PAGES.get_template(f"{screen}.html").render(shared | values, identity=self.identity)
         return HTMLResponse(page.encode(errors="replace"), code, _POLICY)
 
 
-async def _bench(request: Request) -> Any:
-    return request.app.state.bench
+async def _bench(request: Request) -> Workbench:
+    bench: Workbench = request.app.state.bench
+    if request.headers.get("kenmore-project", bench.identity) != bench.identity:
+        raise ConflictError("This page is from another project, so nothing was saved. Reload it.")
+    return bench
 
 
 Bench = Annotated[Workbench, Depends(_bench)]

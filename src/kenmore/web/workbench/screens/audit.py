@@ -15,8 +15,8 @@ def show(bench: Bench, more: bool = False, pause: bool = False) -> Response:
 
 
 @router.post("/audit/start")
-def start(bench: Bench, precision: Annotated[int, Form(ge=50, le=99)]) -> Response:
-    bench.project.audits.start(precision / 100)
+def start(bench: Bench, precision: Annotated[int, Form(ge=50, le=99)], seen: Number) -> Response:
+    bench.project.audits.start(precision / 100, seen=seen)
     return go("/audit")
 
 
@@ -27,6 +27,6 @@ def check(bench: Bench, document: Number, label: Text, more: Text = "") -> Respo
 
 
 @router.post("/audit/undo")
-def undo(bench: Bench, step: Number) -> Response:
+def undo(bench: Bench, step: Number, more: bool = False) -> Response:
     bench.project.labels.undo(step)
-    return go("/audit")
+    return go("/audit", more=1 if more else None)

@@ -54,11 +54,10 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const data = new FormData(form, submitter);
-  if (form.method !== "post") {
-    if (!hasUnsavedMarks() || confirm("Leave without saving your marks?")) visit(`${address}?${new URLSearchParams(data)}`);
-  } else {
-    visit(address, { method: "POST", body: form.enctype.startsWith("multipart") ? data : new URLSearchParams(data) });
-  }
+  if (address !== "/mark" && hasUnsavedMarks() && !confirm("Leave without saving your marks?")) return;
+  if (form.method !== "post") return visit(`${address}?${new URLSearchParams(data)}`);
+  const body = form.enctype.startsWith("multipart") ? data : new URLSearchParams(data);
+  visit(address, { method: "POST", headers: { "Kenmore-Project": document.body.dataset.project }, body });
 });
 
 document.addEventListener("change", ({ target }) => {
