@@ -97,3 +97,16 @@ def test_picked_labels_support_no_precision_here_or_in_a_later_train(project, tm
 def test_an_export_never_replaces_the_project(trained):
     with pytest.raises(kenmore.OutputError, match="also an input"):
         trained.exports.model(trained.path)
+
+
+def test_marked_answers_feed_no_figure_and_no_event_survives_excel(rows, tmp_path):
+    project = kenmore.Project(tmp_path / "marks.project")
+    project.imports.add(
+        [row | {"label": row["label"] * (n < 40)} for n, row in enumerate(rows[:60])]
+    )
+    project.retrain()
+    project.exports.labels(tmp_path / "labels.xlsx")
+    for model in (project.model, kenmore.train(tmp_path / "labels.xlsx")):
+        assert (model.report.documents, model.report.picked) == (60, 60)
+        assert "Fillers:" not in str(model.summary)
+        assert model.filter.summary.outlook.reviewed.whole == 40

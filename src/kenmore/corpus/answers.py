@@ -41,7 +41,7 @@ def holds_events(value: Any) -> bool:
 
 def events_in(value: Any, text: str, place: str) -> tuple[Answer, ...] | None:
     """The answers in an `events` field, or None if it is blank."""
-    if is_placeholder(value):
+    if is_placeholder(value) and not holds_events(value):
         return None
     events = _decoded(value) if isinstance(value, str) else value
     if isinstance(events, str) or not holds_events(events):

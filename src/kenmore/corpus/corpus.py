@@ -12,7 +12,7 @@ from kenmore.corpus.document import Document
 from kenmore.corpus.event_rows import gathered
 from kenmore.corpus.formats.table import Table
 from kenmore.corpus.labels import labels_in_row
-from kenmore.corpus.names import PICKED, simplified
+from kenmore.corpus.names import ANSWERS_PICKED, PICKED, simplified
 from kenmore.corpus.values import as_typed, is_blank
 from kenmore.errors import OptionError
 
@@ -93,10 +93,9 @@ def _documents(table: Table, layout: Layout, numbers: Iterator[int]) -> Iterator
             id = _string(row.get(columns.id), columns.id, place, "--id").strip() or f"row {number}"
         labels = labels_in_row(row, columns.labels, place) if columns.labels else None
         answers = events_in(row.get(layout.events), text, place) if layout.events else None
-        picked = (
-            layout.how_chosen is not None and simplified(str(row.get(layout.how_chosen))) == PICKED
-        )
-        yield Document(id, text, labels, row, place, columns, answers, picked)
+        how = simplified(str(row.get(layout.how_chosen))) if layout.how_chosen else ""
+        picked = how == PICKED, how == ANSWERS_PICKED
+        yield Document(id, text, labels, row, place, columns, answers, *picked)
 
 
 def _string(value: Any, column: str, place: str, option: str) -> str:

@@ -74,6 +74,8 @@ class Document:
     """None if the document is unannotated; empty if it is known to report no event."""
     picked: bool = False
     """Whether it was chosen for labelling, and so teaches a model but cannot measure one."""
+    answers_picked: bool = False
+    """The same of its answers alone, as when a person chose which documents to mark."""
 
 
 def _quoted(text: str) -> str:

@@ -16,7 +16,7 @@ MAYBE_BODY |= {"document", "report", "review", "comment", "body text", "article 
 MAYBE_LABEL = {"category", "categories", "classes", "topic", "topics", "tag", "tags", "target"}
 
 # The workbench writes PICKED in this column, beside each label that it asked for.
-HOW_CHOSEN, PICKED = "how chosen", "picked"
+HOW_CHOSEN, PICKED, ANSWERS_PICKED = "how chosen", "picked", "answers picked"
 
 EVENTS = "events"
 EVENT_TYPE = {"event type", "type of event", "incident type"}

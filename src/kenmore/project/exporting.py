@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from kenmore.corpus import Columns, Document, check_output, write
-from kenmore.corpus.names import HOW_CHOSEN, PICKED, column_for, simplified
+from kenmore.corpus.names import ANSWERS_PICKED, HOW_CHOSEN, PICKED, column_for, simplified
 from kenmore.errors import DataError
 from kenmore.extraction.results import Extraction
 from kenmore.model.model import Model
@@ -37,7 +37,10 @@ class Exporting:
         with self._store.reading() as db:
             marked = marking.marked(db)
         rows = [
-            (_as_taught(document), [{"events": marked.get(number)} if marked else {}])
+            (
+                _as_taught(document, number in marked),
+                [{"events": marked.get(number)} if marked else {}],
+            )
             for page in self._pages(others=False)
             for number, document in page.items()
             if document.labels or number in marked
@@ -132,19 +135,17 @@ def _document(item: pool.Item, names: Iterable[str], said: judgements.Judgement 
     fields = {"id": item.id, "text": item.text}
     others = {f"input_{n}" if simplified(n) in _OWN else n: item.fields.get(n) for n in names}
     label = said.label if said else None
-    how = None if not (said and label) else PICKED if said.picked else GIVEN
+    how = GIVEN if said and label and not said.picked else PICKED  # Also of a label typed in later.
     row = {**fields, **others, "label": label, HOW_CHOSEN: how}
     labels = None if label is None else (label,)
     return Document(item.id, item.text, labels, row, columns=Columns(("text",), id="id"))
 
 
-def _as_taught(document: Document) -> Document:
-    """Answers with no label were marked where the workbench led, so they count as picked."""
-    return (
-        document
-        if document.labels
-        else replace(document, fields={**document.fields, HOW_CHOSEN: PICKED})
-    )
+def _as_taught(document: Document, marked: bool) -> Document:
+    """A person chose where to mark answers, even where the label was given."""
+    if marked and document.fields[HOW_CHOSEN] == GIVEN:
+        return replace(document, fields={**document.fields, HOW_CHOSEN: ANSWERS_PICKED})
+    return document
 
 
 def _marked_cells(event: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from kenmore.corpus import Classes, Columns, Document, read
 from kenmore.corpus.columns import NONE
 from kenmore.corpus.labels import NO, YES, meaning
-from kenmore.corpus.names import EVENTS, HOW_CHOSEN, simplified
+from kenmore.corpus.names import ANSWERS_PICKED, EVENTS, HOW_CHOSEN, simplified
 from kenmore.corpus.reading import header_of
 from kenmore.corpus.values import listed
 from kenmore.errors import DataError, OptionError
@@ -139,7 +139,7 @@ def _as_exported(document: Document) -> Document:
         text=exporting.undefused(document.text),
         fields={name: fields[name] for name in takewhile(lambda name: name != "label", fields)},
         answers=document.answers if checked else None,
-        picked=simplified(fields.get(HOW_CHOSEN)) != exporting.GIVEN,
+        picked=simplified(fields.get(HOW_CHOSEN)) not in (exporting.GIVEN, ANSWERS_PICKED),
     )
 
 

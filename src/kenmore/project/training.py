@@ -11,7 +11,7 @@ from kenmore.corpus import Document
 from kenmore.corpus.answers import events_in
 from kenmore.deep.extras import cached_encoder
 from kenmore.english.vectors import DIMENSIONS
-from kenmore.errors import DataError
+from kenmore.errors import DataError, OptionError
 from kenmore.kernel.compiler import Array
 from kenmore.model.model import Model
 from kenmore.model.training import train
@@ -100,14 +100,14 @@ def with_close_reader(store: Store) -> Model:
 
 
 def _material(db: Connection) -> tuple[list[Document], dict[str, Any]]:
-    """What there is to train on, and how. Answers with no label count as picked."""
+    """What there is to train on, and how. A person chose where to mark, so answers are picked."""
     said, marked, documents = judgements.judgements(db), marking.marked(db), []
     labelled = {number: found for number, found in said.items() if found.label is not None}
     for number in sorted(labelled | marked):
         item, events = pool.item(db, number), marked.get(number)
         answers = None if events is None else events_in(events, item.text, item.id)
         document = Document(
-            item.id, item.text, place=f"document {item.id}", answers=answers, picked=True
+            item.id, item.text, place=f"document {item.id}", answers=answers, answers_picked=True
         )
         if (found := labelled.get(number)) and found.label is not None:
             document = replace(document, labels=(found.label,), picked=found.picked)
@@ -131,7 +131,7 @@ def _learn(
     try:
         model = train(documents, **options)
     except DataError as error:
-        return None, [str(error)]
+        return None, [error.cause if isinstance(error, OptionError) else str(error)]
     unaligned = [f'"{text}" ({role}) is not in {place}.' for place, role, text in model.unaligned]
     return model, [note for note in model.notes if "id used before" not in note] + unaligned[:5]
 
