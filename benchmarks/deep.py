@@ -34,16 +34,24 @@ def trained(rows, options):
 
 
 def triage(options):
-    print_heading("Set", "Labels", "Average precision", "Without the reader", "Share read")
+    print_heading(
+        "Set",
+        "Labels",
+        "Average precision",
+        "Without the reader",
+        "Share read",
+        "Right of accepted",
+    )
     for name in options.sets or common.TRIAGE_SETS:
         train, held = common.splits(options.data, name, options.split)
         samples = [common.shuffled(train, seed)[:200] for seed in range(options.seeds)]
         for size, runs in (("200", samples), ("all", [train])):
             if size in options.labels:
-                figures = np.mean(
-                    [_triage_run(unanswered(rows), held, options) for rows in runs], 0
+                figures = np.array([_triage_run(unanswered(rows), held, options) for rows in runs])
+                band = "{:.0f} of {:.0f}".format(*figures[:, 3:].sum(axis=0))
+                print_row(
+                    name, size, *(f"{figure:.3f}" for figure in figures.mean(axis=0)[:3]), band
                 )
-                print_row(name, size, *(f"{figure:.3f}" for figure in figures))
 
 
 def _triage_run(rows, held, options):
@@ -52,7 +60,8 @@ def _triage_run(rows, held, options):
     truth, scores = np.array(common.labels(held)), np.array([p.score for p in predictions])
     plain = kenmore.evaluate(kenmore.train(rows), held).average_precision
     read = np.mean([prediction.reader is not None for prediction in predictions])
-    return Curve.of(scores, truth).average_precision, plain, read
+    accepted = truth[[prediction.decision == "accept" for prediction in predictions]]
+    return Curve.of(scores, truth).average_precision, plain, read, accepted.sum(), len(accepted)
 
 
 def extracting(options):

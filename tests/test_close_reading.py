@@ -38,8 +38,11 @@ def test_a_good_reader_helps_and_is_spared_what_the_vote_is_sure_of():
     assert strong_share < 0.4 < weak_share < 1
 
 
-def test_a_useless_reader_does_no_harm():
-    assert gain(1.5, 0)[0] > -0.002
+@pytest.mark.parametrize("size", [60, 200, 2000])
+def test_a_useless_reader_is_dropped(size):
+    for seed in range(20):
+        truth, vote, reader = (column[:size] for column in signals(seed, 2, 0))
+        assert learn_doubt(vote, reader, truth) is None
 
 
 def test_a_passage_is_the_first_sentence_and_the_best_evidence(model):

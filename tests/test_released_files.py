@@ -24,3 +24,17 @@ def test_a_format_1_model_still_classifies_with_precedents(method):
 def test_a_format_1_tagger_still_tags():
     words = kenmore.load_tagger(RELEASED / "format-1.tagger").explain("He took penicillin")
     assert [word.tags["general"] for word in words] == ["O", "O", "drug"]
+
+
+def test_a_format_2_model_still_classifies_extracts_and_fills_its_template():
+    model = kenmore.load(RELEASED / "format-2.kenmore")
+    text = "Acme Steel formed a joint venture with Borealis Metals to make wire in Peru."
+    (event,) = model.extract(text).events
+    found = {role: [filler.text for filler in fillers] for role, fillers in event.roles.items()}
+    assert found == {
+        "partner": ["Acme Steel", "Borealis Metals"],
+        "location": ["Peru"],
+        "product": ["wire"],
+    }
+    assert event.roles["partner"][1].pattern == "venture with <phrase>" and event.template
+    assert model.classify(text).label == "relevant"

@@ -8,10 +8,12 @@ import zipfile
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
 import kenmore
+from kenmore.extraction.close import Stretch
 from kenmore.web.api import create_api
 
 
@@ -81,6 +83,18 @@ def test_odd_texts_are_read_and_batches_make_no_difference(deep, new_texts):
         assert [result[1:] for result in method(texts)] == [method(text)[1:] for text in texts]
 
 
+def test_what_is_not_there_or_is_cut_off_gets_no_opinion(deep):
+    assert deep.classify("").reader is None
+    words = ["Zxqvbnkjh"] * 100
+    logits = deep.reader.tag([Stretch(" ".join(words), np.arange(100) * 10)])
+    assert np.isfinite(logits[:20]).all() and np.isnan(logits[-1]).all()
+
+
+def test_the_telling_sentence_leads(deep):
+    telling = "Acme and Borealis formed a joint venture to make glass."
+    assert deep.classify(f"Rain fell. {telling} Prices rose.").reader.read[0][2] == telling
+
+
 def test_the_file_holds_one_reader_and_runs_without_torch(deep, saved, new_texts):
     with zipfile.ZipFile(saved) as file:
         (graph,) = [name for name in file.namelist() if "graph" in name]
@@ -96,8 +110,11 @@ def test_the_file_holds_one_reader_and_runs_without_torch(deep, saved, new_texts
     ]
 
 
-def test_it_is_explained_and_served(deep, saved, new_texts):
+def test_it_is_explained_and_served(deep, saved, new_texts, tmp_path):
     command = [sys.executable, "-m", "kenmore", "explain", saved, new_texts[0]]
+    table = [sys.executable, "-m", "kenmore", "classify", saved, "-", "-o", tmp_path / "out.csv"]
+    subprocess.run(table, input=json.dumps({"text": new_texts[0]}), text=True, check=True)
+    assert ", and the patterns +" in (tmp_path / "out.csv").read_text("utf-8")
     assert "the close reader" in subprocess.check_output(command, text=True)
     with TestClient(create_api(deep)) as client:
         answer = client.post("/classify", json={"text": new_texts[0]}).json()
@@ -114,4 +131,5 @@ def test_the_workbench_exports_one(deep, rows, new_texts, tmp_path):
     project.imports.add([{key: row[key] for key in ("id", "text", "label")} for row in rows[:60]])
     project.exports.deep_model(tmp_path / "deep.kenmore")
     exported = kenmore.load(tmp_path / "deep.kenmore")
-    assert exported.filter.reader and exported.classify(new_texts[0]).label == "relevant"
+    assert "/" not in exported.filter.reader.name
+    assert exported.classify(new_texts[0]).label == "relevant"

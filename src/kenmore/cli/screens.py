@@ -11,7 +11,7 @@ from rich.text import Text
 
 from kenmore.cli import layout
 from kenmore.cli.terminal import one_line, safe
-from kenmore.model.tables import describe_label, describe_lead, describe_record
+from kenmore.model.tables import describe_label, describe_lead, describe_reader, describe_record
 
 if TYPE_CHECKING:
     from kenmore.autoslog.records import Precedent
@@ -43,6 +43,8 @@ def brief(prediction: Prediction) -> RenderableType:
             one_line(item.text),
             one_line(f"{item.pattern}: {describe_lead(prediction)}", "dim"),
         ]
+    if prediction.reader:
+        lines.append(one_line(f"The close reader {describe_reader(prediction)}", "dim"))
     return Group(verdict(prediction), layout.indent(*lines, by=8))
 
 

@@ -13,7 +13,7 @@ from kenmore.deep import pieces
 from kenmore.deep.network import Network
 from kenmore.deep.pieces import Pieces
 from kenmore.extraction.close import WordLesson
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.close import PassageLesson
 
 _SORTED_BATCHES = 8  # Drawn together and sorted by length, so that little is padding.
@@ -112,6 +112,7 @@ class Tagging(Job):
         self.encoded = [pieces.of_stretch(tokenizer, stretch) for stretch in lesson.stretches]
         self.openings = np.cumsum([0, *(len(stretch.starts) for stretch in lesson.stretches)])
         self.held_out = np.zeros(lesson.targets.shape, np.float32)
+        self.reached = np.concatenate([each.firsts != NONE for each in self.encoded])[:, None]
         self.answers = max((lesson.targets * lesson.weights).sum() / len(self.encoded), 1)
 
     def steps(self, rows: Array) -> int:
@@ -130,7 +131,8 @@ class Tagging(Job):
 
     def loss(self, network: Network, rows: Array, random: np.random.Generator) -> Tensor:
         words, logits = self._words(rows), network.word_logits([self.encoded[row] for row in rows])
-        targets, weights = (network.tensor(part[words]) for part in self.lesson[2:])
+        targets = network.tensor(self.lesson.targets[words])
+        weights = network.tensor(self.lesson.weights[words] * self.reached[words])
         errors = functional.binary_cross_entropy_with_logits(
             logits, targets, weights, reduction="sum"
         )
@@ -138,7 +140,8 @@ class Tagging(Job):
 
     def record(self, network: Network, rows: Array) -> None:
         logits = network.word_logits([self.encoded[row] for row in rows])
-        self.held_out[self._words(rows)] = logits.cpu().numpy()
+        words = self._words(rows)
+        self.held_out[words] = np.where(self.reached[words], logits.cpu().numpy(), np.nan)
 
     def _words(self, rows: Array) -> Array:
         return np.concatenate([np.arange(*self.openings[row : row + 2]) for row in rows])

@@ -1,6 +1,7 @@
 """The encoder and its two heads, in torch."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,17 +21,21 @@ SHARPNESS = 8.0  # The logit of a passage that lies wholly along a class's direc
 def pretrained(name: str) -> tuple[Any, Tokenizer]:
     """An encoder and its tokenizer, from a hub or a folder. None of its own code is run."""
     transformers.logging.disable_progress_bar()
+    if name.startswith((".", "/", "~")) and not Path(name).is_dir():
+        raise DataError(f"There is no folder {name}. Check --encoder.")
     try:
         encoder = transformers.AutoModel.from_pretrained(
             name, trust_remote_code=False, dtype=torch.float32
         )
         loaded: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         tokenizer = loaded.backend_tokenizer
-    except (OSError, ValueError, AttributeError) as error:
+    except Exception as error:  # Each format of weights has errors of its own.
         raise DataError(
             f'The encoder "{name}" cannot be loaded: {str(error).splitlines()[0].rstrip(".")}. '
             "Give --encoder the hub name or the folder of a BERT-like model."
         ) from error
+    if 2 * tokenizer.get_vocab_size() < encoder.config.vocab_size:
+        raise DataError(f'"{name}" lacks its tokenizer. Save that in the same folder.')
     if encoder.config.is_encoder_decoder or not tokenizer.encode("").ids:
         raise DataError(f'"{name}" is not a BERT-like encoder. Give --encoder one that is.')
     tokenizer.no_padding()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from kenmore.extraction.close import Stretch
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.close import Passage, Sentence
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 class Pieces(NamedTuple):
     ids: list[int]
-    firsts: Array  # Of each sentence or word, its first piece.
+    firsts: Array  # Of each sentence or word, its first piece; NONE if it was cut off.
 
 
 def of_passage(
@@ -46,9 +46,8 @@ def of_passage(
 def of_stretch(tokenizer: "Tokenizer", stretch: Stretch) -> Pieces:
     encoding = tokenizer.encode(_encodable(stretch.text))
     ends = np.maximum.accumulate([end for _, end in encoding.offsets])
-    return Pieces(
-        encoding.ids, np.minimum(ends.searchsorted(stretch.starts, "right"), len(ends) - 1)
-    )
+    firsts = ends.searchsorted(stretch.starts, "right")
+    return Pieces(encoding.ids, np.where(firsts < len(ends), firsts, NONE))
 
 
 def _encodable(text: str) -> str:

@@ -13,7 +13,7 @@ from kenmore.deep import pieces
 from kenmore.deep.extras import require
 from kenmore.errors import ModelError
 from kenmore.extraction.close import Stretch
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.triage.close import Closer, Impression, Neighbour, Passage, PassageLesson
 
 MOST_CASES = 2_000  # The training documents whose sentences are kept to show.
@@ -56,16 +56,22 @@ class Reader:
         return np.asarray(self._engine[1].run(None, {"pieces": np.array([ids], np.int64)})[0][0])
 
     def read(self, passages: Sequence[Passage]) -> list[Impression]:
-        impressions = []
+        tokenizer, impressions = self._engine[0], []
         for passage in passages:
-            (ids, firsts), read = pieces.of_passage(self._engine[0], passage)
+            (ids, firsts), read = pieces.of_passage(tokenizer, passage)
             states = self.states(ids)
             logits = _unit(states.sum(axis=0)) @ self.passage_head[:-1] + self.passage_head[-1]
-            impressions.append(Impression(logits, read, np.add.reduceat(states, firsts)))
+            impressions.append(
+                Impression(
+                    logits, read, np.add.reduceat(states[:-1], np.clip(firsts, 0, len(ids) - 2))
+                )
+            )
         return impressions
 
     def account(self, impression: Impression, column: int, weight: float) -> Closer:
-        pulls = np.copysign(1, weight) * impression.vectors @ self.passage_head[:-1, column]
+        """The logit is a sum over the sentences' states, once each has its part of the bias."""
+        head, whole = self.passage_head[:, column], _unit(impression.vectors.sum(axis=0))
+        pulls = np.copysign(1, weight) * impression.vectors @ (head[:-1] + head[-1] * whole)
         order = np.argsort(-pulls, kind="stable")
         read = [
             (s.start, s.start + len(s.text), s.text)
@@ -81,9 +87,12 @@ class Reader:
         return Closer(weight, read, neighbours)
 
     def tag(self, stretches: Sequence[Stretch]) -> Array:
-        encoded = (pieces.of_stretch(self._engine[0], stretch) for stretch in stretches)
-        logits = [self.states(ids)[firsts] @ self.word_head[:-1] for ids, firsts in encoded]
-        return np.asarray(np.concatenate([self.word_head[:0], *logits]) + self.word_head[-1])
+        tokenizer, logits = self._engine[0], [self.word_head[:0]]
+        for stretch in stretches:
+            ids, firsts = pieces.of_stretch(tokenizer, stretch)
+            own = self.states(ids)[firsts] @ self.word_head[:-1] + self.word_head[-1]
+            logits.append(np.where(firsts[:, None] == NONE, np.float32("nan"), own))
+        return np.concatenate(logits)
 
     def remembering(self, lesson: PassageLesson) -> "Reader":
         """The same reader, with sentences of the documents that the vote found hardest."""

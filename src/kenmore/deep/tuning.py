@@ -5,6 +5,7 @@ So every training document gets a held-out reading, and no further copy has to b
 
 import copy
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,8 @@ class Tuner:
     """Loads the encoder at once, so that a wrong name costs no training."""
 
     def __init__(self, name: str) -> None:
-        self.name, (self.encoder, self.tokenizer) = name, pretrained(name)
+        self.encoder, self.tokenizer = pretrained(name)
+        self.name = Path(name).name  # A model file must not tell where a folder lies.
 
     def tune(
         self,
@@ -124,7 +126,7 @@ def _fit(
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = float(pace * rate)
         job.loss(network, next(batches[job]), random).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
         advance(job.batch)

@@ -31,7 +31,7 @@ class Stretch(NamedTuple):
 
 class WordReader(Protocol):
     def tag(self, stretches: Sequence[Stretch]) -> Array:
-        """A row of logits for each word of each stretch."""
+        """A row of logits for each word of each stretch, or of NaN for one beyond its reach."""
 
 
 class WordLesson(NamedTuple):

@@ -19,7 +19,7 @@ from kenmore.triage.policy import Verdicts
 
 
 class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Classifies raw texts. The options are those of `kenmore.train`.
+    """Classifies raw texts. Its options mean what they do to `kenmore.train`.
 
     `y` holds one label for each text, or is a 0/1 matrix with a column for each label. Of two
     classes, `positive` is the one that decisions and evidence are about; by default it is chosen

@@ -84,6 +84,7 @@ class Filter:
         if not (self.doubt and self.reader and isinstance(findings, VoteFindings)):
             return findings.scores, {}
         doubted = self.doubt.doubted(findings.scores)
+        doubted = doubted[np.diff(findings.ballot.batch.openings)[doubted] > 0]
         impressions = self.reader.read(findings.passages(doubted))
         logits = np.reshape([each.logits for each in impressions], (-1, len(self.classes.learned)))
         scores = self.doubt.blended(findings.scores, doubted, logits)

@@ -117,7 +117,7 @@ class FilterTrainer:
             doubted = doubt.doubted(held_out)
             held_out = doubt.blended(held_out, doubted, logits[doubted])
             notes.append(
-                f"The close reader is asked about {len(doubted) / len(documents):.0%} of documents."
+                f"The close reader is asked about {len(doubted) / len(documents):.0%} of these."
             )
         elif logits is not None:
             notes.append(

@@ -40,6 +40,15 @@ def describe_lead(prediction: Prediction) -> str:
     )
 
 
+def describe_reader(prediction: Prediction) -> str:
+    """Its share beside the patterns', and the nearest training sentence."""
+    assert prediction.reader
+    patterns = prediction.remainder + sum(item.weight for item in prediction.evidence)
+    nearest = [_describe_precedent(found.precedent) for found in prediction.reader.neighbours[:1]]
+    shares = f"weighs {prediction.reader.weight:+.2f}, and the patterns {patterns:+.2f}"
+    return "; like ".join([shares, *nearest])
+
+
 def prediction_cells(prediction: Prediction) -> Cells:
     label, score, decision = describe_label(prediction.label), prediction.score, prediction.decision
     cells = {"label": label, "score": round(score, 6), "decision": decision}
@@ -48,6 +57,8 @@ def prediction_cells(prediction: Prediction) -> Cells:
         cells["evidence"], cells["pattern"] = _one_line(best.text), best.pattern
         cells["record"] = describe_lead(prediction)
         cells["precedents"] = "\n".join(map(_describe_precedent, best.precedents))
+    if prediction.reader:
+        cells["close reader"] = describe_reader(prediction)
     if len(prediction.scores) > 1:
         cells |= {f"score: {name}": round(value, 6) for name, value in prediction.scores.items()}
     return [cells]

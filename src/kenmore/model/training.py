@@ -102,7 +102,14 @@ def train(
     if extracting:
         extractor, report = extracting.finish(precision, word_logits)
         clerk = Clerk.learn(loaded, known) if loaded.definitions.template else None
-        tagger = reader.without_cases() if reader and word_logits is not None else None
+        tagger = reader.without_cases() if reader and extractor.spotter.trusts.any() else None
+        if reader:
+            uses = (
+                "uses the close reader"
+                if tagger
+                else "does not use the close reader, which did not help"
+            )
+            notes.append(f"The extractor {uses}.")
         model = replace(model, extractor=extractor, report=report, clerk=clerk, reader=tagger)
     return model
 

@@ -12,11 +12,14 @@ KEPT_GAIN = 0.96  # The band is the narrowest that keeps this share of what read
 # The held-out readers saw less than the final one, so the blend starts in the reader's favour.
 _PRIOR, _STIFFNESS = (0.33, 0.9, 0.0), 60.0
 _LEAST_GAIN = 0.003  # In log loss, for each document.
+_CHANCE = 3.0  # Standard errors.
 _ANY = 1e9
 
 
 def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | None:
-    """None if the reader would change little, or does harm by more than two standard errors."""
+    """None if the reader is no better than chance, would change little, or plainly does harm."""
+    if _evidence(reader_logits, targets) < _CHANCE:
+        return None
     vote, reader = (calibrate(part, targets, False, None) for part in (scores, reader_logits))
     own = vote.slope * scores + vote.intercepts
     traits = np.stack([own, reader.slope * reader_logits + reader.intercepts, 1 + 0 * own], axis=2)
@@ -37,6 +40,13 @@ def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | 
     shifts = shifts + (trusts - 1) * vote.intercepts + worths * reader.intercepts
     centres, worths = -vote.intercepts / vote.slope, worths * reader.slope / vote.slope
     return Doubt(centres, low, high, trusts, worths, shifts / vote.slope)
+
+
+def _evidence(logits: Array, truths: Array) -> float:
+    """By how many standard errors the logits go with the truth."""
+    products = (logits - logits.mean(axis=0)) * (truths - truths.mean(axis=0))
+    spread = np.sqrt((logits.var(axis=0) * truths.var(axis=0)).sum() * len(truths))
+    return float(products.sum() / (spread + 1e-12))
 
 
 def _loss(logits: Array, truths: Array) -> Array:

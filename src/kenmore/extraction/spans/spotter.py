@@ -44,7 +44,7 @@ class Spotter:
     anchors: Scorer
     edges: Scorer
     types: Scorer
-    trusts: Array  # For an Opinion, if there is a close reader.
+    trusts: Array  # For an Opinion. All are 0 if there is no close reader.
 
     def propose(self, reading: Reading, reader: WordReader | None) -> Proposals:
         tokens, opinion = content_tokens(reading), NO_OPINION
@@ -52,7 +52,9 @@ class Spotter:
         logits = self.anchors.logits(described)
         if reader:
             read, _, stretches = stretches_of(reading, promising(reading, tokens, sigmoid(logits)))
-            opinion = Opinion(read, reader.tag(stretches), logits.shape[1], self.trusts)
+            theirs = reader.tag(stretches)
+            reached = ~np.isnan(theirs[:, 0])
+            opinion = Opinion(read[reached], theirs[reached], logits.shape[1], self.trusts)
         return self.around(reading, tokens, described, logits, opinion)
 
     def around(

@@ -24,6 +24,7 @@ from kenmore.triage.blend import fit_blend
 from kenmore.triage.policy import sigmoid
 
 _PRIOR, _STIFFNESS = np.array([[0.55, 0.55, 0.0]]), 10.0
+_LEAST_TRUST = 0.1  # A reader whose opinion of anchors weighs less is not worth its time.
 
 
 class _Asked(NamedTuple):
@@ -118,7 +119,7 @@ class SpotterTrainer:
     def _weighed(self, logits: Array) -> Opinion:
         """Only the promising sentences count: the others were read because of their answers."""
         read = stretches_of(self.reading, self._taught)[0]
-        fair = np.isin(self.reading.sentence[read], self._promising)
+        fair = np.isin(self.reading.sentence[read], self._promising) & ~np.isnan(logits[:, 0])
         opinion = Opinion(read[fair], logits[fair], len(self.key.roles), NO_OPINION.trusts.copy())
         for question, (lesson, _, tokens) in self.asked.items():
             rows = opinion.rows(tokens)
@@ -132,4 +133,4 @@ class SpotterTrainer:
             opinion.trusts[question] = fit_blend(
                 traits, groups, truths, _PRIOR, _STIFFNESS, counts[cells]
             )[0]
-        return opinion
+        return opinion if opinion.trusts[Question.ANCHOR, 1] >= _LEAST_TRUST else NO_OPINION
