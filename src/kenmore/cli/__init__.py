@@ -4,15 +4,9 @@ import io
 import signal
 import sys
 
-from kenmore.cli import cases, serve, tagger, teach
 from kenmore.cli.commands import app
 from kenmore.cli.terminal import complain
 from kenmore.errors import KenmoreError
-
-app.command()(teach.teach)
-app.command()(serve.serve)
-app.add_typer(tagger.app, name="tagger")
-app.add_typer(cases.app, name="cases")
 
 
 def main() -> None:

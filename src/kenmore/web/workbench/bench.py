@@ -10,11 +10,11 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kenmore.errors import ConflictError
 from kenmore.project.background import Background
 from kenmore.project.project import Project
+from kenmore.web.pages import templates_of
 
 Text = Annotated[str, Form()]
 Number = Annotated[int, Form(ge=0, lt=2**63)]
@@ -74,14 +74,7 @@ def _cut(text: str, spans: Iterable[tuple[int, int, str]]) -> Iterator[tuple[str
         yield text[start:end], " ".join(style for a, b, style in spans if a <= start < b)
 
 
-_PAGES = Environment(
-    loader=PackageLoader("kenmore.web.workbench"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_PAGES = templates_of("kenmore.web.workbench")
 _PAGES.globals["cut"] = _cut
 _PAGES.filters["n"] = lambda number: f"{round(number):,}"
 _PAGES.filters["of"] = lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}"
