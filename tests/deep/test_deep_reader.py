@@ -92,7 +92,10 @@ def test_what_is_not_there_or_is_cut_off_gets_no_opinion(deep):
 
 def test_the_telling_sentence_leads(deep):
     telling = "Acme and Borealis formed a joint venture to make glass."
-    assert deep.classify(f"Rain fell. {telling} Prices rose.").reader.read[0][2] == telling
+    findings, reader = deep.filter.method.read([f"Rain fell. {telling}"]), deep.filter.reader
+    (impression,) = reader.read(findings.passages(np.array([0])))
+    leads = [reader.account(impression, 0, weight).read[0][2] for weight in (1, -1)]
+    assert leads == [telling, "Rain fell."]
 
 
 def test_the_file_holds_one_reader_and_runs_without_torch(deep, saved, new_texts):

@@ -69,9 +69,7 @@ class Reader:
         return impressions
 
     def account(self, impression: Impression, column: int, weight: float) -> Closer:
-        """The logit is a sum over the sentences' states, once each has its part of the bias."""
-        head, whole = self.passage_head[:, column], _unit(impression.vectors.sum(axis=0))
-        pulls = np.copysign(1, weight) * impression.vectors @ (head[:-1] + head[-1] * whole)
+        pulls = np.copysign(1, weight) * _unit(impression.vectors) @ self.passage_head[:-1, column]
         order = np.argsort(-pulls, kind="stable")
         read = [
             (s.start, s.start + len(s.text), s.text)

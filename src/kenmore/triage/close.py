@@ -35,7 +35,7 @@ class Neighbour(NamedTuple):
 class Closer(NamedTuple):
     """The reader's part of a logit, apart from the patterns'.
 
-    `read` has the start, end and text of all that it saw, led by the sentence that adds most.
+    `read` has the start, end and text of all that it saw, led by the sentence that leans most.
     `neighbours` are the training sentences that it finds most like that one.
     """
 
