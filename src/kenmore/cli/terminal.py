@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from math import ceil
 from time import monotonic
 from typing import TypeVar
@@ -18,7 +19,7 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _LONG = 20  # Seconds.
-_TELLING = 0.05  # The share of the work from which its pace means something.
+_TELLING = 30  # The steps after which the pace means something.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -64,12 +65,13 @@ def working(description: str) -> Iterator[Callable[[float], None]]:
 
     Long work also shows the time left, and writes it now and then into a log.
     """
-    started = logged = monotonic()
+    started, moves = monotonic(), count()
+    logged = started
 
     def move(share: float) -> None:
         nonlocal logged
         spent, heading = monotonic() - started, description
-        if spent > _LONG and share > _TELLING:
+        if next(moves) > _TELLING and spent > _LONG:
             heading += f": {share:.0%}, about {ceil(spent * (1 - share) / share / 60)} min left"
             if not err.is_terminal and monotonic() - logged > _LONG:
                 logged = monotonic()
@@ -85,7 +87,7 @@ def counting(items: Iterable[Item]) -> Iterator[Item]:
     """Show how many documents have gone by."""
     with _progress() as progress:
         task = progress.add_task("Reading", total=None)
-        for count, item in enumerate(items, 1):
-            if count % 100 == 0:
-                progress.update(task, description=f"{count:,} documents")
+        for seen, item in enumerate(items, 1):
+            if seen % 100 == 0:
+                progress.update(task, description=f"{seen:,} documents")
             yield item

@@ -48,7 +48,7 @@ class Reader:
             return Tokenizer.from_buffer(self.vocabulary.tobytes()), session
         except Exception as error:  # Neither library has a narrower base for its errors.
             raise ModelError(
-                f"The model's reader cannot run: {error}. Upgrade onnxruntime, or train again."
+                f"The model's reader cannot run: {error}. Install the reader extra again."
             ) from error
 
     def states(self, ids: list[int]) -> Array:
