@@ -21,7 +21,7 @@ Numbered: TypeAlias = dict[int, Row]  # By their phrases' numbers in the batch.
 
 SLOTS = [slot.name.lower() for slot in Slot]
 _TAGS = [tag.name.lower() for tag in Tag]
-_STATUSES = [status.name.lower() for status in Status]
+STATUSES = [status.name.lower() for status in Status]
 _ROLES = [role_name(relation) for relation in Relation]
 _HINTS = {hint.value: hint for hint in Hint}
 
@@ -141,7 +141,7 @@ class Rows:
             clauses[number] = {
                 "verb": phrases[number],
                 "voice": "passive" if passive else "active",
-                "status": _STATUSES[status],
+                "status": STATUSES[status],
                 "role": _ROLES[relation],
                 "antecedent": None if antecedent == NONE else phrases[antecedent]["head"],
                 "subject": [],
@@ -175,7 +175,7 @@ class Rows:
                         "text": text,
                         "lemma": lemma,
                     },
-                    "status": _STATUSES[status],
+                    "status": STATUSES[status],
                     "antecedent": None if antecedent == NONE else phrases[antecedent]["head"],
                     "slots": slots,
                 }

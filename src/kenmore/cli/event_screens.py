@@ -63,11 +63,10 @@ def _events(
         grid.columns[2].overflow = "fold"
         for role, filler, doubtful in event.fillers():
             name = one_line(filler.text) + Text("  (for review)" if doubtful else "", "yellow")
-            why = (
-                one_line(describe_pattern(filler, role), "bold"),
-                *map(precedent, filler.precedents),
-            )
-            cell = Group(name, *why) if reasons else name
+            cell: RenderableType = name
+            if reasons:
+                pattern = one_line(describe_pattern(filler, role), "bold")
+                cell = Group(name, pattern, *map(precedent, filler.precedents))
             grid.add_row(one_line(role, _style(role, roles)), f"{filler.score:.2f}", cell)
         slots = [
             one_line(f"{slot}  ", "dim") + one_line("; ".join(map(str, fills)), "not dim")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from kenmore.cli import options
+from kenmore.cli import files, options
 from kenmore.cli.terminal import emit, tell, working
 
 app = typer.Typer(no_args_is_help=True, help="Learn to tag words from a few tagged sentences.")
@@ -89,13 +89,12 @@ def lexicon(
     encoding: options.Encoding = None,
 ) -> None:
     """Tag documents, and list the definitions that each word was given."""
-    from kenmore.corpus import Columns, Document, check_output, read, write
+    from kenmore.corpus import check_output, read
     from kenmore.model.tagging import load_tagger
 
     tagger, documents = load_tagger(model), read(data, text=text or (), encoding=encoding)
     check_output(output or "-", [model, *documents.paths])
     with working("Tagging"):
         entries = tagger.lexicon(documents, least=least, share=share)
-    rows = ((Document(str(n), "", columns=Columns(())), e) for n, e in enumerate(entries, 1))
-    write(output or "-", rows, record=dict, cells=lambda entry: [entry])
+    files.write_list(entries, output or "-", dict, lambda entry: [entry])
     tell(*documents.notes, f"Definitions listed: {len(entries):,}.")

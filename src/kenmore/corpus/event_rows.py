@@ -74,9 +74,11 @@ def _joined(document: Document, row: Document) -> Document:
     if row.answers is not None:
         answers = (*(answers or ()), *(new for new in row.answers if new not in (answers or ())))
     place = f"{document.place} and {row.place.rpartition(', ')[2]}"
-    joined = replace(document, labels=labels, answers=answers, place=place)
     return replace(
-        joined,
+        document,
+        labels=labels,
+        answers=answers,
+        place=place,
         picked=document.picked or row.picked,
         answers_picked=document.answers_picked or row.answers_picked,
     )

@@ -1,1 +1,1 @@
-"""The optional close reader: a fine-tuned encoder. Only `tuning` and `export` need torch."""
+"""The optional close reader: a fine-tuned encoder. Only its training and export need torch."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenmore.circus.domains.domain import Domain
-from kenmore.circus.phrases import Status
+from kenmore.circus.rows import STATUSES
 from kenmore.extraction.close import WordReader
 from kenmore.extraction.dictionary import Dictionary
 from kenmore.extraction.events.cast import Cast, Scene, scenes_of
@@ -20,8 +20,6 @@ from kenmore.extraction.spans.spotter import Spotter
 from kenmore.kernel.compiler import Array
 from kenmore.triage.blend import chances_of
 from kenmore.triage.policy import sigmoid
-
-_STATUSES = [status.name.lower() for status in Status]
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Extractor:
     def _event(self, scene: Scene, grouper: Grouper, shown: Presenter) -> Event:
         kind, evidence = self.types[scene.types.index(max(scene.types))], shown.evidence(scene.own)
         score = max(grouper.scores[filler] for filler in scene.own)
-        event = Event(kind, _STATUSES[shown.status(scene.own)], score, {}, evidence, {})
+        event = Event(kind, STATUSES[shown.status(scene.own)], score, {}, evidence, {})
         for number in sorted(grouper.fillers(scene), key=grouper.roles.__getitem__):
             filler = shown.filler(number, evidence)
             band = event.roles if filler.score >= self.limits.sure else event.review
@@ -85,5 +83,5 @@ class Extractor:
             documents, types, reading.sentence_spans(sentences), strict=True
         ):
             score = float(scores[document])
-            events[document].append(Event(self.types[kind], _STATUSES[0], score, {}, [span], {}))
+            events[document].append(Event(self.types[kind], STATUSES[0], score, {}, [span], {}))
         return events

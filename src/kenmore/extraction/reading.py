@@ -99,6 +99,11 @@ class Phrases:
         return np.asarray(steps[phrases])
 
     @cached_property
+    def verb(self) -> Array:
+        """The nearest verb at or above each."""
+        return self.climb(self.numbers, ~self.is_verb)
+
+    @cached_property
     def stands_alone(self) -> Array:
         """Whether each is a verb that is joined to another, with a subject of its own."""
         joins = (self.relation == Relation.CONJUNCT) | (self.relation == Relation.ADVERBIAL)
@@ -125,7 +130,8 @@ class Reading(Words):
         super().__init__(batch := read_batch(texts))
         self.text, self.framed = join(texts), match(batch, domain)
         analysis = self.framed.analysis
-        patterns, self.dropped = proposed(batch, domain, analysis), dropped
+        patterns = proposed(batch, domain, analysis) if domain.definitions.nodes else self.framed
+        self.dropped = dropped
         self.patterns = patterns.without(np.isin(patterns.matches["plain"], dropped))
         known, words, tokens = lexicon(), batch.words, batch.tokens
         self.tag, self.place = (padded(analysis.readings[field] + 1) for field in ("tag", "place"))

@@ -7,6 +7,7 @@ from kenmore.autoslog.keys import spelled
 from kenmore.autoslog.ranking import rank
 from kenmore.autoslog.wording import Recipe
 from kenmore.circus.domains.domain import Domain
+from kenmore.corpus.answers import UNTYPED
 from kenmore.extraction.extractor import Extractor
 from kenmore.model.results import Pattern
 
@@ -19,7 +20,7 @@ def role_patterns(extractor: Extractor, roles: list[int], top: int | None) -> li
     wanted = np.isin(dictionary.roles, roles) & (dictionary.weights > 0)
     rows = np.flatnonzero(wanted & (syntactic | mostly_right))
     order, scores = rank(dictionary.rights[rows], dictionary.totals[rows], 0)
-    concept = extractor.types[0] if len(extractor.types) == 1 else "event"
+    concept = extractor.types[0] if len(extractor.types) == 1 else UNTYPED
     patterns = []
     for row, score in zip(rows[order][:top].tolist(), scores.tolist(), strict=False):
         wording, right, total, precedents = dictionary.record(row)

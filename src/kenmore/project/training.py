@@ -35,7 +35,7 @@ class Trainer:
         with self._store.reading() as db:
             revision, size, classes = journal.revision(db), pool.size(db), judgements.classes(db)
             said, keyword = judgements.judgements(db), journal.setting(db, "keyword", "")
-            documents, options = _material(db)
+            documents, options = _material(db, said)
             earlier = db.execute("SELECT report, opinions FROM rounds").fetchone()
         load_domain(options["domain"])  # If its file has gone, the last model stays.
         labels = {number: found.label for number, found in said.items() if found.label is not None}
@@ -90,7 +90,8 @@ def states(said: dict[int, Judgement], classes: list[str], size: int) -> Array:
 def with_close_reader(store: Store) -> Model:
     """A model of all that has been said. Its encoder must be on this machine already."""
     with store.reading() as db:
-        (documents, options), classes = _material(db), judgements.classes(db)
+        documents, options = _material(db, judgements.judgements(db))
+        classes = judgements.classes(db)
     model, notes = _learn(documents, classes, options | {"encoder": cached_encoder()})
     if model is None:
         raise DataError(
@@ -99,9 +100,9 @@ def with_close_reader(store: Store) -> Model:
     return model
 
 
-def _material(db: Connection) -> tuple[list[Document], dict[str, Any]]:
+def _material(db: Connection, said: dict[int, Judgement]) -> tuple[list[Document], dict[str, Any]]:
     """What there is to train on, and how. A person chose where to mark, so answers are picked."""
-    said, marked, documents = judgements.judgements(db), marking.marked(db), []
+    marked, documents = marking.marked(db), []
     labelled = {number: found for number, found in said.items() if found.label is not None}
     for number in sorted(labelled | marked):
         item, events = pool.item(db, number), marked.get(number)

@@ -21,7 +21,7 @@ from kenmore.english.tokens import Shape
 from kenmore.english.vectors import DIMENSIONS, Vectors, add_vector, vectors
 from kenmore.kernel.compiler import NONE, Array, compiled
 from kenmore.resolvers.scene import Context, Scene
-from kenmore.resolvers.task import DOUBT, Resolver, Solved, Task, sharpened
+from kenmore.resolvers.task import DOUBT, Resolver, Solved, Task, groups, sharpened
 
 VERB, NOUN = "verb", "noun"
 _NEIGHBOURS = 40
@@ -69,9 +69,8 @@ class Attachment(Task):
         return solution
 
     def prompt(self, scene: Scene, token: int) -> str:
-        first, stop = scene.phrases[["first", "stop"]][int(scene.phrase_of(token))].tolist()
-        span = slice(scene.batch.tokens["start"][first], scene.batch.tokens["end"][stop - 1])
-        return f"What does “{' '.join(scene.text[span].split())}” go with?"
+        phrase = scene.spell(int(scene.phrase_of(token)), "first")
+        return f"What does “{phrase}” go with?"
 
     def taken(self, scene: Scene, token: int, analysis: Analysis) -> str | None:
         verb, noun, own = (int(phrases[0]) for phrases in _choice(scene, np.array([token])))
@@ -133,8 +132,8 @@ def resolver_of(rows: list[list[str]]) -> Resolver:
     """From quadruples that each end with their solution."""
     indices, context = read_quadruples(row[:4] for row in rows)
     resolver, solutions = Resolver(Attachment()), np.array([row[4] for row in rows])
-    for index in np.unique(indices).tolist():
-        resolver.bases[index], own = CaseBase(), indices == index
+    for index, own in groups(indices):
+        resolver.bases[index] = CaseBase()
         resolver.bases[index].extend(
             {n: column[own] for n, column in context.items()}, solutions[own]
         )

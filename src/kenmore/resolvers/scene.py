@@ -99,8 +99,9 @@ class Scene:
         phrases = self._firsts.searchsorted(tokens, "right") - 1
         return np.where(tokens < self.phrases["stop"][phrases], phrases, NONE)
 
-    def spell(self, phrase: int) -> str:
-        first, stop = self.phrases[["body", "stop"]][phrase].tolist()
+    def spell(self, phrase: int, edge: str = "body") -> str:
+        """From its "body", or from its "first" token, which takes in the preposition."""
+        first, stop = self.phrases[[edge, "stop"]][phrase].tolist()
         span = slice(self.batch.tokens["start"][first], self.batch.tokens["end"][stop - 1])
         return " ".join(self.text[span].split())
 

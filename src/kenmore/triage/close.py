@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,12 +51,6 @@ class Closer(NamedTuple):
                 {**n.precedent._asdict(), "similarity": n.similarity} for n in self.neighbours
             ],
         }
-
-
-class PassageReader(Protocol):
-    def read(self, passages: Sequence[Passage]) -> list[Impression]: ...
-
-    def account(self, impression: Impression, column: int, weight: float) -> Closer: ...
 
 
 class PassageLesson(NamedTuple):

@@ -100,9 +100,7 @@ def _classes(tables: Section) -> dict[str, ClassDefinition]:
         section.get("description", "")
         others = [other for other in tables.values if other != name]
         parent = section.choice("parent", [*others, *general])
-        covers = [
-            section.check("covers", c, general, "general class") for c in section.strings("covers")
-        ]
+        covers = section.names("covers", general, "general class")
         classes[name] = ClassDefinition(parent, covers, section.strings("words"))
         for key in ("covers", "words"):
             for item in section.strings(key):
@@ -145,7 +143,7 @@ def _buffer(section: Section, key: str, name: str) -> str:
 
 
 def _class_names(section: Section, key: str, classes: dict[str, None]) -> tuple[str, ...]:
-    return tuple(section.check(key, name, classes, "class") for name in section.strings(key))
+    return tuple(section.names(key, classes, "class"))
 
 
 def _node(
@@ -160,9 +158,7 @@ def _node(
     if concepts.values:
         section.check("concept", concept, concepts.values, "concept")
     known = [part.name.lower() for part in Part]
-    parts = [section.check("part", part, known, "part") for part in section.strings("part")] or [
-        "verb"
-    ]
+    parts = section.names("part", known, "part") or ["verb"]
     voice = section.choice("voice", ("active", "passive"))
     form = section.choice("form", [mood.name.lower() for mood in Mood])
     for key in NEIGHBOURS:

@@ -53,6 +53,9 @@ class Section:
             self.fail(key, f"this must be {wanted}, not {value!r:.60}.")
         return value
 
+    def names(self, key: str, known: Collection[str], what: str) -> list[str]:
+        return [self.check(key, name, known, what) for name in self.strings(key)]
+
     def choice(self, key: str, known: Collection[str]) -> str:
         return self.check(key, self.get(key, ""), known, key) if key in self.values else ""
 

@@ -91,29 +91,25 @@ def read_template(section: Section, known: Vocabulary) -> Template:
         section.fail("slots", "a template needs slots. List them under [template.slots].")
     events: dict[str, str] = {}
     for type in types.values:
-        for concept in _names(types, type, known.concepts, "concept"):
+        for concept in types.names(type, known.concepts, "concept"):
             if events.setdefault(concept, type) != type:
                 types.fail(type, f'"{concept}" already starts "{events[concept]}". Keep one.')
     return Template(
         events,
         section.choice("subject", roles.values),
-        _names(section, "distinct", roles.values, "role"),
+        section.names("distinct", roles.values, "role"),
         {name: _role(roles.table(name), name, known) for name in roles.values},
         [_slot(slots.table(name), name, roles.values, known) for name in slots.values],
     )
 
 
-def _names(section: Section, key: str, known: Collection[str], what: str) -> list[str]:
-    return [section.check(key, name, known, what) for name in section.strings(key)]
-
-
 def _role(section: Section, name: str, known: Vocabulary) -> Role:
     section.allow("from", "nodes", "require", "exclude", "named")
     return Role(
-        _names(section, "from", [*known.slots, TRIGGER], "slot") or [name],
-        _names(section, "nodes", known.nodes, "node"),
-        _names(section, "require", known.classes, "class"),
-        _names(section, "exclude", known.classes, "class"),
+        section.names("from", [*known.slots, TRIGGER], "slot") or [name],
+        section.names("nodes", known.nodes, "node"),
+        section.names("require", known.classes, "class"),
+        section.names("exclude", known.classes, "class"),
         section.get("named", False),
     )
 
@@ -125,7 +121,7 @@ def _slot(section: Section, name: str, roles: Collection[str], known: Vocabulary
     section.allow(
         "fill", "except", *["role"] * (kind not in _WITHOUT_ROLE), *_OWN_KEYS.get(kind, ())
     )
-    own = _names(section, "role", roles, "role")
+    own = section.names("role", roles, "role")
     if not own and kind not in (*_WITHOUT_ROLE, *_ROLE_OPTIONAL):
         section.fail("role", f'a "{kind}" slot needs a "role". Name one of [template.roles].')
     if len(own) > 1 and kind != Kind.PLACE:
@@ -142,18 +138,18 @@ def _slot(section: Section, name: str, roles: Collection[str], known: Vocabulary
         format,
         {value: _signs(choices.table(value), known) for value in choices.values},
         section.get("default", ""),
-        _names(section, "by", roles, "role"),
+        section.names("by", roles, "role"),
         section.get("implied", False),
-        _names(section, "of", known.slots, "slot")[0] if section.get("of", "") else "",
+        section.names("of", known.slots, "slot")[0] if section.get("of", "") else "",
     )
 
 
 def _signs(section: Section, known: Vocabulary) -> frozenset[tuple[str, str]]:
     section.allow("classes", "concepts", "status", "words", "nearby", "types")
     signs = {
-        "classes": _names(section, "classes", known.classes, "class"),
-        "concepts": _names(section, "concepts", known.concepts, "concept"),
-        "status": _names(section, "status", [status.name.lower() for status in Status], "status"),
+        "classes": section.names("classes", known.classes, "class"),
+        "concepts": section.names("concepts", known.concepts, "concept"),
+        "status": section.names("status", [status.name.lower() for status in Status], "status"),
         "types": [type.lower() for type in section.strings("types")],
     }
     for key in ("words", "nearby"):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from kenmore.corpus.answers import UNTYPED
 from kenmore.corpus.document import Answer, Document, Fill, Mention, Slots
 from kenmore.corpus.formats.table import Note
 from kenmore.corpus.source import Source
@@ -98,7 +99,7 @@ def _answer(slots: Slots) -> Answer:
         if (quoted := [fill for fill in fills or () if fill.quoted])
     }
     kinds = next((fills for name, fills in slots.items() if name.endswith("TYPE")), None)
-    return Answer(kinds[0].values[0].lower() if kinds else "event", roles, slots)
+    return Answer(kinds[0].values[0].lower() if kinds else UNTYPED, roles, slots)
 
 
 def _blocks(text: str) -> list[tuple[str, list[tuple[int, str]]]]:

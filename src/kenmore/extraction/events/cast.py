@@ -69,9 +69,7 @@ def scenes_of(reading: Reading, cast: Cast, skimmed: Skimmed) -> dict[int, list[
         present.setdefault(sentence, set()).add(filler)
     clauses = phrases.climb(reading.phrase[anchors], ~phrases.stands_alone).tolist()
     types = skimmed.type_chances(sentences, cast.best.types) * cast.scores[:, None]
-    negated = (
-        phrases.status[phrases.climb(reading.phrase[anchors], ~phrases.is_verb)] == Status.NEGATED
-    )
+    negated = phrases.status[phrases.verb[reading.phrase[anchors]]] == Status.NEGATED
     denials = np.where(negated, cast.scores, -cast.scores).tolist()
     columns = (
         reading.document[anchors].tolist(),

@@ -78,13 +78,13 @@ def _testimonies(reading: Reading, cast: Cast, seen: Sightings, weights: Array) 
     """
     phrases, patterned = reading.phrases, seen.matches != NONE
     matches = reading.patterns.matches[seen.matches[patterned]]
-    triggers = phrases.climb(reading.phrase[cast.best.anchors], ~phrases.is_verb)
+    triggers = phrases.verb[reading.phrase[cast.best.anchors]]
     statuses = phrases.status[triggers]
     triggers[patterned], statuses[patterned] = (
         matches["trigger"],
         reading.patterns.statuses(matches),
     )
-    aims = phrases.is_purpose[phrases.climb(triggers, ~phrases.is_verb)]
+    aims = phrases.is_purpose[phrases.verb[triggers]]
     weights = (
         np.maximum(weights * patterned, _SMALL_SAY) * np.where(aims, _SMALL_SAY, 1) * cast.scores
     )

@@ -140,7 +140,7 @@ def _phrase_context(reading: Reading) -> Features:
     phrases, stem, feature = reading.phrases, reading.stem, reading.phrase_feature
     own, leader, lemma, kind = phrases.numbers, phrases.leader, phrases.lemma, phrases.kind
     governor = phrases.governor[leader]
-    verb = phrases.climb(governor, ~phrases.is_verb)
+    verb = phrases.verb[governor]
     slot = phrases.relation[leader], phrases.preposition[leader], kind[governor]
     before, far_before = (stem[reading.beside(phrases.first, n)] for n in (-1, -2))
     after, far_after = (stem[reading.beside(np.maximum(phrases.stop - 1, NONE), n)] for n in (1, 2))
