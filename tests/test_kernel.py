@@ -9,8 +9,8 @@ def test_a_product_equals_numpys_at_any_height():
     random = np.random.default_rng(0)
     left, right = (random.normal(size=s).astype(np.float32) for s in ((18, 40), (40, 64)))
     short, tall = np.ones((2, 18, 64), np.float32)
-    add_product(left, right, short, 1)
-    add_product(left, right, tall, 13)
+    add_product(left, right, short, short, 1)
+    add_product(left, right, tall, tall, 13)
     np.testing.assert_allclose(tall[:13], 1 + left[:13] @ right, atol=1e-4)
     assert (short[0] == tall[0]).all()
 

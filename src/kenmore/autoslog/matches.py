@@ -11,6 +11,7 @@ from kenmore.circus.links import Slot
 from kenmore.english.batch import Batch
 from kenmore.kernel.compiler import NONE, Array, Record, compiled, inlined
 from kenmore.kernel.hashing import Key, combine
+from kenmore.kernel.sets import one_of
 from kenmore.resolvers.resolution import analyze
 
 # A pattern with one filler, or with none. `trigger`, `partner` and `filler` number phrases.
@@ -51,7 +52,7 @@ class Matched(NamedTuple):
     def statuses(self, matches: Array) -> Array:
         """Each trigger's, but "the judge was not the victim" has that of its verb."""
         phrases, triggers = self.analysis.phrases, matches["trigger"]
-        linking = np.isin(matches["form"], _LINKING)
+        linking = one_of(matches["form"], _LINKING)
         return np.asarray(
             phrases["status"][np.where(linking, phrases["governor"][triggers], triggers)]
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,7 @@ def plainly(words: str) -> str:
     return _NUMBER.sub("<number>", " ".join(words.lower().split()))
 
 
+@lru_cache(maxsize=1 << 13)
 def quoted(words: str) -> str:
     return f"“{plainly(words)}”"
 

@@ -14,6 +14,7 @@ from kenmore.cases.lanes import LANES
 from kenmore.cases.scan import words_for
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, empty_table, find, intern
+from kenmore.kernel.matrices import aligned
 
 _VALUE = np.dtype([("last", np.int32), ("count", np.int32), ("bitmap", np.int32)])
 _LINK = np.dtype([("case", np.int32), ("previous", np.int32)])
@@ -44,7 +45,9 @@ def build(columns: Sequence[Array], size: int, capacity: int) -> Index:
         np.empty(capacity * width, _LINK),
         np.zeros(2, np.int64),
         np.zeros((0, words), np.uint64),
-        np.zeros((dimensions, words * LANES), np.float32),
+        aligned(
+            (dimensions, words * LANES + 16)
+        ),  # Or all rows would fall in one set of the cache.
         np.zeros(1),
     )
     index = post(index, columns, 0, size)

@@ -22,7 +22,7 @@ def _score_word(
 ) -> Any:
     """scores[lane] = start[lane] + the credits of the terms whose bitmaps have that lane's bit.
 
-    The result has a bit for each lane that reaches the bar.
+    `start` may hold floats. The result has a bit for each lane that reaches the bar.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -35,7 +35,10 @@ def _score_word(
             first = builder.insert_element(vector(None), value, terms.type(0))
             return builder.shuffle_vector(first, first, vector(None))
 
-        total = cgutils.alloca_once_value(builder, _load(builder, start, vector))
+        initial = _load(builder, start, ir.VectorType(start.type.pointee, LANES))
+        if signature.args[4].dtype == types.float32:
+            initial = builder.fptosi(initial, vector)
+        total = cgutils.alloca_once_value(builder, initial)
         with cgutils.for_range(builder, terms) as loop:
             bits = _load(builder, _word_at(builder, addresses, loop.index, word), _WORD)
             matches = builder.bitcast(bits, ir.VectorType(ir.IntType(1), LANES))

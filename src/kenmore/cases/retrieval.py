@@ -15,10 +15,10 @@ from kenmore.cases.index import Index, look_up, mark, whole
 from kenmore.cases.scan import Scan, find_best, new_scan
 from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key
-from kenmore.kernel.matrices import TILE_ROWS, add_product
+from kenmore.kernel.matrices import TILE_ROWS, add_product, aligned
 
 _HIGHEST = 2e9  # A score fits 32 bits.
-_BLOCK = 4 * TILE_ROWS  # The queries whose vectors are multiplied together.
+_BLOCK = 2 * TILE_ROWS  # The queries whose vectors are multiplied together.
 _ROOM = 128  # For each query's neighbours, at first. Untouched memory costs nothing.
 
 
@@ -56,7 +56,7 @@ class _Queries(NamedTuple):
 class _Work(NamedTuple):
     scan: Scan
     spare: Array  # A bitmap for each term that the index has none for.
-    products: Array
+    products: Array  # Its last row stays 0.
     openings: Array
 
 
@@ -92,7 +92,7 @@ def nearest(
     work = _Work(
         scan,
         spare=np.empty((len(scan.credits), len(scan.allowed)), np.uint64),
-        products=np.empty((_BLOCK, index.vectors.shape[1] if weighted else 0), np.float32),
+        products=aligned((_BLOCK + 1, scan.scores.size if weighted else 0)),
         openings=np.zeros(count + 1, np.int64),
     )
     room, done = len(allowed) + min(count * _ROOM, 1 << 22), 0
@@ -117,8 +117,9 @@ def _search(
         row = (query - first) % _BLOCK
         if len(index.vectors) and row == 0:
             height = min(_BLOCK, len(queries.symbols) - query)
-            work.products[: height + TILE_ROWS] = 0
-            add_product(queries.vectors[query:], index.vectors, work.products, height)
+            add_product(
+                queries.vectors[query:], index.vectors, work.products[-1], work.products, height
+            )
         terms, unit = _terms(index, queries, work, query), queries.units[query]
         scores = similarities[found:]
         count = find_best(work.scan, terms, work.products[row], unit, ids[found:], scores)

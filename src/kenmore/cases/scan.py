@@ -11,6 +11,7 @@ import numpy as np
 from kenmore.cases.lanes import LANES, SIEVES, STRIDE, lowest_bit, score_word, sift
 from kenmore.kernel.compiler import Array, as_int, inlined
 from kenmore.kernel.hashing import Key
+from kenmore.kernel.matrices import aligned
 
 _LOWEST = -(2**31)
 
@@ -22,7 +23,8 @@ class Scan(NamedTuple):
     credits: Array
     cheapest: Array  # The lowest credits, negated.
     sieves: Array  # Row m has a bit for each word with a case that misses at most m terms.
-    start: Array
+    hopeful: Array  # A bit for each word that had a case among the best when it was scored.
+    zeros: Array
     scores: Array  # A row for each word.
     best: Array  # The k highest scores so far, in order.
     ids: Array
@@ -40,8 +42,9 @@ def new_scan(allowed: Array, terms: int, k: int, distinct: bool) -> Scan:
         credits=np.empty(terms, np.int32),
         cheapest=np.empty(SIEVES, np.int32),
         sieves=np.empty((SIEVES + 1, -(-words // LANES)), np.uint64),
-        start=np.zeros(LANES, np.int32),
-        scores=np.empty((words, LANES), np.int32),
+        hopeful=np.empty(-(-words // LANES), np.uint64),
+        zeros=np.zeros(LANES, np.float32),
+        scores=aligned((words, LANES), np.int32),
         best=np.empty(max(1, min(k, len(allowed))), np.int32),
         ids=np.empty(len(allowed), np.int64),
     )
@@ -59,7 +62,7 @@ def find_best(scan: Scan, terms: int, products: Array, unit: float, ids: Array, 
     """
     _sift(scan, terms)
     reach = as_int(0)
-    scan.best[:], scan.cheapest[:] = _LOWEST, _LOWEST
+    scan.best[:], scan.cheapest[:], scan.hopeful[:] = _LOWEST, _LOWEST, 0
     for credit in scan.credits[:terms]:
         reach += credit
         _admit(scan.cheapest, -credit, False)
@@ -71,7 +74,7 @@ def find_best(scan: Scan, terms: int, products: Array, unit: float, ids: Array, 
             break
         misses += 1
         _score(scan, terms, products, misses)
-    return _report(scan, _collect(scan, misses), unit, ids, out)
+    return _report(scan, _collect(scan), unit, ids, out)
 
 
 @inlined
@@ -93,17 +96,18 @@ def _score(scan: Scan, terms: int, products: Array, misses: int) -> None:
         words = scan.sieves[misses, group] ^ (scan.sieves[misses - 1, group] if misses else Key(0))
         while words:
             word, words = group * LANES + lowest_bit(words), words & (words - Key(1))
-            if len(products):
-                part = products[word * LANES :]
-                for lane in range(LANES):
-                    scan.start[lane] = part[lane]
-            scores = scan.scores[word]
-            better = scan.allowed[word] & score_word(
-                scan.addresses, scan.credits, terms, word, scan.start, scores, scan.best[-1] + 1
+            start, scores = (
+                products[word * LANES :] if len(products) else scan.zeros,
+                scan.scores[word],
             )
-            while better:
+            better = scan.allowed[word] & score_word(
+                scan.addresses, scan.credits, terms, word, start, scores, scan.best[-1]
+            )
+            if better:
+                scan.hopeful[group] |= Key(1) << Key(word % LANES)
+            while better := better & _reaching(scan, word, scan.best[-1] + 1):
                 _admit(scan.best, scores[lowest_bit(better)], scan.distinct)
-                better &= (better - Key(1)) & _reaching(scan, word, scan.best[-1] + 1)
+                better &= better - Key(1)
 
 
 @inlined
@@ -117,16 +121,17 @@ def _admit(best: Array, score: int, distinct: bool) -> None:
     for place in range(len(best) if distinct else 0):
         if best[place] == score:
             return
+    lifted = np.int32(score)
     for place in range(len(best)):
-        best[place], score = max(best[place], score), min(best[place], score)
+        best[place], lifted = max(best[place], lifted), min(best[place], np.int32(score))
 
 
 @inlined
-def _collect(scan: Scan, misses: int) -> int:
+def _collect(scan: Scan) -> int:
     """List the cases that are as good as the last of the best, and give their number."""
     count = 0
     for group in range(scan.sieves.shape[1]):
-        words = scan.sieves[misses, group]
+        words = scan.hopeful[group]
         while words:
             word, words = group * LANES + lowest_bit(words), words & (words - Key(1))
             cases = scan.allowed[word] & _reaching(scan, word, scan.best[-1])

@@ -87,8 +87,9 @@ def _with_frames(domain: Dictionary, batch: Batch, analysis: Analysis) -> Analys
 @compiled
 def _mark_sentences(sentences: Array, readings: Array, phrases: Array, openings: Array) -> None:
     for number, sentence in enumerate(sentences):
-        columns = readings[: sentence.stop], phrases[: openings[number + 1]]
-        mark_status(Sentence(*columns, as_int(sentence.first), openings[number]))
+        if openings[number + 1] > openings[number]:
+            columns = readings[: sentence.stop], phrases[: openings[number + 1]]
+            mark_status(Sentence(*columns, as_int(sentence.first), openings[number]))
 
 
 @compiled

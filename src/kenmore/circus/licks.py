@@ -7,9 +7,10 @@ control returns to the parent, where the child stays attached as the content of 
 
 from kenmore.circus.phrases import Mood, Place, Relation, has_preposition, is_verb, leader_of
 from kenmore.english.tags import Tag
-from kenmore.english.tokens import among, keys_of
+from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 
 # The words whose predictions differ from the usual ones.
 _SUBJECT_CONTROL = keys_of("promise vow pledge swear")  # Even with an object.

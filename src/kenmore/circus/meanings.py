@@ -6,9 +6,10 @@ from kenmore.english.batch import Batch
 from kenmore.english.lexicon import Lexicon, stem_key
 from kenmore.english.specialists import Hint
 from kenmore.english.tags import Meaning, Tag
-from kenmore.english.tokens import among, keys_of
+from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 
 _PORTIONS = keys_of(
     "group number couple pair lot dozen score handful total series rest majority most some all "

@@ -14,7 +14,7 @@ from kenmore.english.lexicon import DATA, ENDINGS, GENERAL_CLASSES, Lexicon
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tokens import Gap, Shape
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
-from kenmore.kernel.matrices import TILE_ROWS, add_product
+from kenmore.kernel.matrices import TILE_ROWS, add_product, aligned
 
 WIDTH = 64
 HALF = WIDTH // 2
@@ -54,14 +54,11 @@ class Network(NamedTuple):
 @cache
 def network() -> Network:
     with np.load(DATA / "analyzer.npz") as stored:
-        return Network(*(aligned(stored[name]) for name in Network._fields))
+        return Network(*(_in_single_precision(stored[name]) for name in Network._fields))
 
 
-def aligned(array: Array) -> Array:
-    """A copy that starts on a cache line, with floats in single precision."""
-    kind = np.dtype(np.float32) if array.dtype.kind == "f" else array.dtype
-    raw = np.empty(array.size * kind.itemsize + 64, np.uint8)
-    copy = np.ndarray(array.shape, kind, raw, offset=-raw.ctypes.data % 64)
+def _in_single_precision(array: Array) -> Array:
+    copy = aligned(array.shape, np.float32 if array.dtype.kind == "f" else array.dtype)
     copy[...] = array
     return copy
 
@@ -79,7 +76,7 @@ class Workspace(NamedTuple):
     @classmethod
     def new(cls) -> "Workspace":
         widths = WIDTH, WIDTH, WIDTH, 3 * WIDTH, WIDTH, COLUMNS
-        return cls(*(aligned(np.zeros((LONGEST + TILE_ROWS, w), np.float32)) for w in widths))
+        return cls(*(aligned((LONGEST + TILE_ROWS, w)) for w in widths))
 
 
 @inlined
@@ -119,12 +116,12 @@ def encode(
     for layer in range(len(net.gates)):
         _normalise(room.stream, room.scaled, count)
         _blend_neighbours(net.blends[layer], room.scaled, room.inputs, count)
-        _affine(room.inputs, net.gates[layer], net.gate_biases[layer], room.gated, count)
+        add_product(room.inputs, net.gates[layer], net.gate_biases[layer], room.gated, count)
         _carry(room.gated, room.carried, 0, 0, count, 1)
         _carry(room.gated, room.carried, HALF, count - 1, -1, -1)
-        add_product(room.carried, net.mixes[layer], room.stream, count)
+        add_product(room.carried, net.mixes[layer], room.stream, room.stream, count)
     _normalise(room.stream, room.scaled, count)
-    _affine(room.scaled[1:], net.outputs, net.output_biases, room.words, count)
+    add_product(room.scaled[1:], net.outputs, net.output_biases, room.words, count)
 
 
 @inlined
@@ -179,11 +176,3 @@ def _carry(gated: Array, out: Array, half: int, start: int, stop: int, step: int
             keep = np.float32(0.5) + np.float32(0.5) * gate / np.sqrt(np.float32(1) + gate * gate)
             summary[column] = value + keep * (summary[column] - value)
             result[column] = summary[column] * max(gates[2 * WIDTH + column], np.float32(0))
-
-
-@inlined
-def _affine(inputs: Array, weights: Array, biases: Array, out: Array, count: int) -> None:
-    for row in range(count):
-        for column in range(len(biases)):
-            out[row, column] = biases[column]
-    add_product(inputs, weights, out, count)

@@ -5,16 +5,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from kenmore.circus.analysis import Analysis
-from kenmore.circus.domains.domain import Domain
+from kenmore.circus.columns import Columns, Table
 from kenmore.circus.links import Slot
-from kenmore.circus.phrases import Place, Relation, Status
+from kenmore.circus.phrases import Relation, Status
 from kenmore.circus.trace import role_name
-from kenmore.english.batch import Batch
 from kenmore.english.lexicon import names
-from kenmore.english.specialists import Hint, dateline_date, value_of
+from kenmore.english.specialists import dateline_date, value_of
 from kenmore.english.tags import Tag
-from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.compiler import NONE
 
 Row: TypeAlias = dict[str, Any]
 Numbered: TypeAlias = dict[int, Row]  # By their phrases' numbers in the batch.
@@ -23,36 +21,6 @@ SLOTS = [slot.name.lower() for slot in Slot]
 _TAGS = [tag.name.lower() for tag in Tag]
 STATUSES = [status.name.lower() for status in Status]
 _ROLES = [role_name(relation) for relation in Relation]
-_HINTS = {hint.value: hint for hint in Hint}
-
-
-class Columns:
-    """What the documents of one batch share. Offsets count from each document's own start."""
-
-    def __init__(self, batch: Batch, analysis: Analysis, domain: Domain) -> None:
-        self.batch, self.analysis, self.domain = batch, analysis, domain
-        phrases, starts, ends = analysis.phrases, batch.tokens["start"], batch.tokens["end"]
-        origins = batch.origins[batch.sentences["document"]]
-        within = origins.repeat(np.diff(analysis.phrase_openings))
-        first, body, head, stop = (phrases[field] for field in ("first", "body", "head", "stop"))
-        offsets = starts[first], starts[body], ends[stop - 1], starts[head], ends[head]
-        meanings = analysis.readings["lemma"][head], phrases["meaning"], phrases["hint"]
-        self.phrases = np.stack([*(column - within for column in offsets), *meanings])
-        numbers = np.flatnonzero(np.isin(phrases["kind"], (Place.ACTIVE, Place.PASSIVE)))
-        fields = (phrases[f][numbers] for f in ("status", "relation", "antecedent", "particle"))
-        self.verbs = np.stack([numbers, phrases["kind"][numbers] == Place.PASSIVE, *fields])
-        self.verb_openings = numbers.searchsorted(analysis.phrase_openings)
-        hosts = phrases["governor"]
-        renames = (phrases["relation"] == Relation.APPOSITIVE) & (phrases["kind"] == Place.NOUN)
-        members = np.flatnonzero(renames & (hosts < np.arange(len(hosts))))
-        self.appositions = np.column_stack([members, hosts[members]])
-        self.apposition_openings = members.searchsorted(analysis.phrase_openings)
-        frames, within = analysis.frames, origins[analysis.frames["sentence"]]
-        span = starts[frames["first"]], ends[frames["last"]], starts[frames["token"]]
-        fields = (frames[field] for field in ("node", "phrase", "first_fill", "stop_fill"))
-        context = (phrases[field][frames["phrase"]] for field in ("status", "antecedent"))
-        self.frames = np.stack([*(column - within for column in span), *fields, *context])
-        self.frame_openings = frames["sentence"].searchsorted(np.arange(len(origins) + 1))
 
 
 class Analysed(NamedTuple):
@@ -66,26 +34,26 @@ class Rows:
 
     def __init__(self, columns: Columns, document: int, text: str, today: date | None) -> None:
         self.columns, self.document, self.text = columns, document, text
-        self.sentences = range(*columns.batch.openings[document : document + 2])
         self.today = today or dateline_date(text)
 
-    def analyse(self) -> Analysed:
-        analysis, phrases = self.columns.analysis, self._phrases()
+    @property
+    def sentences(self) -> range:
+        return range(*self.columns.batch.openings[self.document : self.document + 2])
+
+    def analyse(self, whole: bool = False) -> Analysed:
+        """Unless it is `whole`, it has only the phrases that a clause or a frame holds."""
+        columns, document = self.columns, self.document
+        phrases = self._phrases(columns.all_phrases if whole else columns.shown_phrases)
         clauses = self._clauses(phrases)
-        links = analysis.links[self._span(analysis.link_openings)].tolist()
-        for member, host in self.columns.appositions[
-            self._span(self.columns.apposition_openings)
-        ].tolist():
-            phrases[host].setdefault("apposed", []).append(phrases[member])
+        for member, host in columns.appositions.rows(document):
+            if host in phrases:
+                phrases[host].setdefault("apposed", []).append(phrases[member])
         # Backwards, so that a phrase has its own attachments before it is attached or copied.
-        for trigger, filler, holder, _, apposed in reversed(links):
-            if holder != NONE and filler > trigger and not (apposed or trigger in clauses):
-                phrases[trigger].setdefault("attached", []).insert(
-                    0, _held(phrases, filler, holder)
-                )
-        for trigger, filler, holder, slot, apposed in links:
-            if trigger in clauses and not apposed:
-                clauses[trigger][SLOTS[slot]].append(_held(phrases, filler, holder))
+        for host, filler, holder in reversed(columns.attachments.rows(document)):
+            if host in phrases:
+                phrases[host].setdefault("attached", []).insert(0, _held(phrases, filler, holder))
+        for verb, filler, holder, slot in columns.arguments.rows(document):
+            clauses[verb][SLOTS[slot]].append(_held(phrases, filler, holder))
         return Analysed(phrases, clauses, self._frames(phrases))
 
     def tokens(self, sentence: int) -> list[Row]:
@@ -108,15 +76,10 @@ class Rows:
             for start, end, lemma, tag in np.stack(columns, axis=1).tolist()
         ]
 
-    def _span(self, openings: Array) -> slice:
-        return slice(int(openings[self.sentences.start]), int(openings[self.sentences.stop]))
-
-    def _phrases(self) -> Numbered:
+    def _phrases(self, table: Table) -> Numbered:
         text, lemmas, lineages = self.text, names("entries"), self.columns.domain.lineages
-        span, phrases = self._span(self.columns.analysis.phrase_openings), {}
-        for number, opening, start, end, head, head_end, lemma, meaning, hint in zip(
-            range(span.start, span.stop), *self.columns.phrases[:, span].tolist(), strict=True
-        ):
+        phrases, rows = {}, table.rows(self.document)
+        for number, opening, start, end, head, head_end, lemma, meaning, hint in rows:
             phrases[number] = phrase = {
                 "start": start,
                 "end": end,
@@ -127,15 +90,14 @@ class Rows:
             }
             if opening < start:
                 phrase["preposition"] = " ".join(text[opening:start].lower().split())
-            if hint and (value := value_of(text, start, head, end, _HINTS[hint], self.today)):
+            if hint and (value := value_of(text, start, head, end, hint, self.today)):
                 phrase["value"] = value
         return phrases
 
     def _clauses(self, phrases: Numbered) -> Numbered:
         clauses: Numbered = {}
-        for number, passive, status, relation, antecedent, particle in zip(
-            *self.columns.verbs[:, self._span(self.columns.verb_openings)].tolist(), strict=True
-        ):
+        rows = self.columns.verbs.rows(self.document)
+        for number, passive, status, relation, antecedent, particle in rows:
             if particle != NONE:
                 phrases[number]["lemma"] += " " + phrases[particle]["lemma"]
             clauses[number] = {
@@ -155,9 +117,8 @@ class Rows:
 
     def _frames(self, phrases: Numbered) -> list[Row]:
         domain, fills, frames = self.columns.domain, self.columns.analysis.fills, []
-        for start, end, head, node, phrase, first, stop, status, antecedent in zip(
-            *self.columns.frames[:, self._span(self.columns.frame_openings)].tolist(), strict=True
-        ):
+        rows = self.columns.frames.rows(self.document)
+        for phrase, start, end, head, node, first, stop, status, antecedent in rows:
             slots: dict[str, list[Row]] = {}
             for slot, filler, holder in fills[first:stop].tolist():
                 slots.setdefault(domain.slot_names[slot], []).append(_held(phrases, filler, holder))

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.circus.licks import attach, freeze
-from kenmore.circus.network import HIDDEN, aligned
+from kenmore.circus.network import HIDDEN
 from kenmore.circus.phrases import PHRASE, READING, Mood, Place, Relation, has_preposition, is_verb
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import combine, key_of
+from kenmore.kernel.matrices import aligned
 
 # The moves. LEFT + r: the current phrase governs the top one, which is popped. RIGHT + r: the top
 # phrase governs the current one, which is pushed.
@@ -58,8 +59,8 @@ class State(NamedTuple):
             np.zeros(LONGEST, np.int64),
             np.zeros(1, _REGISTERS),
             np.zeros(FEATURES, np.int64),
-            aligned(np.zeros((1, HIDDEN), np.float32)),
-            aligned(np.zeros((1, MOVES), np.float32)),
+            aligned((1, HIDDEN)),
+            aligned((1, MOVES)),
         )
 
 

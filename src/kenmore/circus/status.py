@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from kenmore.circus.phrases import Mood, Place, Relation, Status, governs, is_verb
 from kenmore.english.tags import Tag
-from kenmore.english.tokens import among, keys_of
+from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 
 _NOT = keys_of("not n't never no neither nor none nobody nothing without")
 _NEITHER = keys_of("neither nor")

@@ -138,15 +138,17 @@ class Parse:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        (phrases, clauses, frames), columns, result = self._rows.analyse(), self._rows.columns, []
-        frame_openings = columns.frame_openings - columns.frame_openings[self._rows.sentences.start]
+        phrases, clauses, frames = self._rows.analyse(whole=True)
+        columns, result = self._rows.columns, []
+        first = columns.frames.openings[self._rows.document]
+        framed = columns.analysis.frames["sentence"][first : first + len(frames)].copy()
         for sentence in self._rows.sentences:
             tokens = [Token(**row) for row in self._rows.tokens(sentence)]
             own = range(*columns.analysis.phrase_openings[sentence : sentence + 2])
             parts = (
                 [Phrase.of(phrases[number]) for number in own],
                 [Clause.of(clauses[number]) for number in own if number in clauses],
-                list(map(Frame.of, frames[slice(*frame_openings[sentence : sentence + 2])])),
+                list(map(Frame.of, frames[slice(*framed.searchsorted([sentence, sentence + 1]))])),
             )
             start, end = tokens[0].start, tokens[-1].end
             result.append(Sentence(start, end, self.text[start:end], tokens, *parts))

@@ -4,7 +4,8 @@ import numpy as np
 
 from kenmore.english.batch import Batch
 from kenmore.english.tokens import Shape, keys_of
-from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.compiler import NONE, Array, compiled
+from kenmore.kernel.sets import one_of
 
 _GRAMMAR = keys_of(
     "a an the this that these those it its he she his her him they them their we our us i you your "
@@ -16,14 +17,28 @@ _GRAMMAR = keys_of(
 def content_words(batch: Batch) -> Array:
     """For each distinct word, whether it is more than grammar or a number."""
     spelled = batch.tokens["shape_"][batch.words["token"]] >= Shape.LOWER
-    return np.asarray(spelled & ~np.isin(batch.words["key"], _GRAMMAR))
+    return np.asarray(spelled & ~one_of(batch.words["key"], _GRAMMAR))
 
 
 def unreadable(batch: Batch, learned: Array | bool = False) -> Array:
     """For each document, whether at most a third of its words are English or `learned`."""
-    firsts = batch.tokens[batch.words["token"]]
-    counted = (firsts["shape_"] >= Shape.LOWER) & (firsts["end"] - firsts["start"] > 1)
-    known = (batch.words["entry"] != NONE) | learned
-    margins = (counted * (3 * known - 1))[batch.tokens["word"]]
-    bounds = batch.tokens["start"].searchsorted(batch.origins)
-    return np.asarray(np.diff(np.append(0, np.cumsum(margins))[bounds]) <= 0)
+    margins = np.zeros(len(batch.origins) - 1, np.int64)
+    _add_margins(
+        batch,
+        (batch.words["entry"] != NONE) | learned,
+        np.empty(len(batch.words), np.int8),
+        margins,
+    )
+    return margins <= 0
+
+
+@compiled
+def _add_margins(batch: Batch, known: Array, by_word: Array, margins: Array) -> None:
+    """A known word adds 2, and an unknown one takes 1 away."""
+    for row, word in enumerate(batch.words):
+        token = batch.tokens[word.token]
+        counted = (token.shape_ >= Shape.LOWER) & (token.end - token.start > 1)
+        by_word[row] = counted * (3 * known[row] - 1)
+    for sentence in batch.sentences:
+        for token in batch.tokens[sentence.first : sentence.stop]:
+            margins[sentence.document] += by_word[token.word]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from kenmore.english.tokens import TITLES, Gap, Shape, among, keys_of
+from kenmore.english.tokens import TITLES, Gap, Shape, keys_of
 from kenmore.kernel.compiler import Array, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 
 SENTENCE = np.dtype([("document", np.int32), ("first", np.int32), ("stop", np.int32)])
 

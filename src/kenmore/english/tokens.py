@@ -7,6 +7,7 @@ import numpy as np
 from kenmore.english.characters import Sort, character_at
 from kenmore.kernel.compiler import Array, Record, compiled, inlined
 from kenmore.kernel.hashing import SEED, Key, extend, key_of
+from kenmore.kernel.sets import among
 
 
 class Shape(IntEnum):
@@ -64,14 +65,6 @@ _ADDRESSES = keys_of("http https ftp www mailto")
 _CANNOT, _T = key_of("cannot"), key_of("t")
 
 MARGIN = 4  # The spaces that follow each text, so that looking ahead needs no bounds check.
-
-
-@inlined
-def among(key: Key, keys: Array) -> bool:
-    found = False
-    for other in keys:
-        found |= key == other
-    return found
 
 
 @compiled

@@ -7,6 +7,7 @@ import numpy as np
 
 from kenmore.english.lexicon import DATA
 from kenmore.kernel.compiler import Array, Record, as_int, inlined
+from kenmore.kernel.memory import LINE, prefetch
 
 DIMENSIONS = 256
 
@@ -30,6 +31,12 @@ def add_vector(table: Vectors, word: Record, weight: float, total: Array) -> Non
         row, scale = table.rows[piece], np.float32(weight * table.scales[piece])
         for column in range(DIMENSIONS):
             total[column] += scale * np.float32(row[column])
+
+
+@inlined
+def expect_vector(table: Vectors, word: Record) -> None:
+    for offset in range(0, DIMENSIONS, LINE):
+        prefetch(table.rows, as_int(word.pieces[0]) * DIMENSIONS + offset)
 
 
 @inlined

@@ -15,13 +15,12 @@ from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, keys_of
 from kenmore.english.vectors import Vectors, vectors
-from kenmore.extraction.learning.examples import joined, keyed
+from kenmore.extraction.learning.examples import DIMENSIONS, joined, keyed
 from kenmore.extraction.results import Span
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
+from kenmore.kernel.sets import one_of
 from kenmore.resolvers.coreference.entities import find_entities
 from kenmore.triage.cues import Kind, word_cues
-
-DIMENSIONS = 128  # The leading ones of the word vectors. The rest added nothing.
 
 
 class Words:
@@ -191,7 +190,7 @@ class Reading(Words):
     @cached_property
     def _running_key(self) -> Array:
         tokens = self.batch.tokens
-        spoken = (tokens["shape_"] != Shape.MARK) & ~np.isin(tokens["key"], _ARTICLES)
+        spoken = (tokens["shape_"] != Shape.MARK) & ~one_of(tokens["key"], _ARTICLES)
         return np.append(np.uint64(0), (keyed("", tokens["key"]) * spoken).cumsum())
 
     def _more_ranges(self) -> list[tuple[Array, Array]]:

@@ -22,6 +22,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 NONE = -1  # The index of nothing.
 # Widens a narrow field, so that numba compiles each function for one type of integer.
 as_int = cast(Callable[[Any], int], np.int64)
+# An index that is never negative, which spares the check for counting from the end.
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from kenmore\.([\w.]+) import", re.MULTILINE)

@@ -5,13 +5,16 @@ Saved models hold these keys, so changing a function here changes the model form
 
 import numpy as np
 
-from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
+from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined, unsigned
+from kenmore.kernel.memory import prefetch
 
 Key = np.uint64
 
 SEED = Key(0xCBF29CE484222325)
 _PRIME = Key(0x100000001B3)
 _GOLDEN = Key(0x9E3779B97F4A7C15)
+
+AHEAD = 24
 
 _SLOT = np.dtype([("key", np.uint64), ("value", np.int32)])
 
@@ -52,12 +55,22 @@ def table_of(keys: Array) -> Array:
 
 
 @inlined
+def _home(table: Array, key: Key) -> int:
+    return as_int((key * _GOLDEN) >> Key(32)) & (len(table) - 1)
+
+
+@inlined
 def _slot(table: Array, key: Key) -> int:
-    mask = len(table) - 1
-    slot = as_int((key * _GOLDEN) >> Key(32)) & mask
-    while table[slot].value != NONE and table[slot].key != key:
-        slot = (slot + 1) & mask
-    return int(slot)
+    slot = unsigned(_home(table, key))
+    while (table[slot].value != NONE) & (table[slot].key != key):
+        slot = unsigned((as_int(slot) + 1) & (len(table) - 1))
+    return slot
+
+
+@inlined
+def expect(table: Array, key: Key) -> None:
+    """Get ready for a key that is to be looked up, AHEAD lookups from now."""
+    prefetch(table, _home(table, key) * table.itemsize)
 
 
 @inlined
@@ -65,6 +78,13 @@ def find(table: Array, key: Key) -> int:
     """The key's value, or NONE."""
     value: int = table[_slot(table, key)].value
     return value
+
+
+@compiled
+def find_all(table: Array, keys: Array, values: Array) -> None:
+    for index in range(len(keys)):
+        expect(table, keys[min(index + AHEAD, len(keys) - 1)])
+        values[index] = find(table, keys[index])
 
 
 @inlined

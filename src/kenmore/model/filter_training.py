@@ -23,7 +23,7 @@ from kenmore.triage.classic.filter import ClassicFilter
 from kenmore.triage.classic.rules import READS, RULES, THRESHOLDS
 from kenmore.triage.classic.training import learn_classic
 from kenmore.triage.close import Passage, PassageLesson
-from kenmore.triage.curves import Curve
+from kenmore.triage.curves import mean_average_precision
 from kenmore.triage.doubt_training import learn_doubt
 from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
 from kenmore.triage.outlook import Outlook
@@ -147,7 +147,7 @@ class FilterTrainer:
             len(documents),
             targets.sum(axis=0).tolist(),
             precision,
-            _average_precision(held_out[random], targets[random]),
+            mean_average_precision(held_out[random], targets[random]),
             Outlook.of(policy.judge(held_out, self.blank), targets, counted),
             notes,
             _explain_shortfall(shortfall, precision, picked > 0) if shortfall else None,
@@ -206,12 +206,6 @@ def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
         yield f"Fewer than {FEW} examples, which is too few to learn well: {', '.join(rare)}."
     if repeats := len(groups) - groups.max() - 1:
         yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
-
-
-def _average_precision(scores: Array, targets: Array) -> float | None:
-    pairs = zip(scores.T, targets.T, strict=True)
-    curves = [Curve.of(column, truth) for column, truth in pairs if truth.any()]
-    return float(np.mean([curve.average_precision for curve in curves])) if curves else None
 
 
 def _explain_shortfall(shortfall: Shortfall, precision: float, any_picked: bool) -> str:

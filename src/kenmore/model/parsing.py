@@ -4,8 +4,9 @@ import datetime
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, overload
 
+from kenmore.circus.columns import Columns
 from kenmore.circus.domains.domain import Domain, DomainName, load_domain
-from kenmore.circus.rows import Columns, Rows
+from kenmore.circus.rows import Rows
 from kenmore.circus.views import Parse
 from kenmore.corpus import Document
 from kenmore.english.batch import batched, join, read_batch

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kenmore.circus.columns import Columns
 from kenmore.circus.domains.domain import DomainName, Taught, load_domain
-from kenmore.circus.rows import Columns, Rows
+from kenmore.circus.rows import Rows
 from kenmore.circus.views import Parse
 from kenmore.english.batch import join, read_batch
 from kenmore.errors import DataError

@@ -11,14 +11,15 @@ from kenmore.circus.analysis import Analysis
 from kenmore.circus.phrases import Place, Relation
 from kenmore.english.lexicon import lexicon
 from kenmore.english.tags import Tag
-from kenmore.kernel.compiler import Array
+from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import key_of
-from kenmore.resolvers.scene import Context, Scene, pick
+from kenmore.kernel.sets import one_of
+from kenmore.resolvers.scene import Context, Scene, class_keys, pick
 from kenmore.resolvers.task import DOUBT, Solved, Task
 
 _RELATIONS = {"conjunct": Relation.CONJUNCT, "appositive": Relation.APPOSITIVE}
 _LOOK_AHEAD = 12  # Tokens in which to look for the "and" that ends a list.
-# What each feature of a pair is worth. The shared description gives the rest of the context.
+# What each feature is worth: those of the pair, then those of the shared description.
 _WEIGHTS = {"and-ahead": 3.0, "in-list": 2.0, "kinds": 2.0, "alike": 1.0, "openings": 1.0}
 _WEIGHTS |= {
     "general": 1.0,
@@ -36,7 +37,7 @@ class Apposition(Task):
     def arises(self, scene: Scene) -> Array:
         """At the head of a bare noun phrase that follows a comma and shares another's slot."""
         phrases = scene.phrases
-        listed = phrases[np.flatnonzero(np.isin(phrases["relation"], list(_RELATIONS.values())))]
+        listed = phrases[one_of(phrases["relation"], list(_RELATIONS.values()))]
         partners = phrases[listed["governor"]]
         nouns = (listed["kind"] == Place.NOUN) & (partners["kind"] == Place.NOUN)
         bare = (listed["first"] == listed["body"]) & (partners["head"] < listed["head"])
@@ -63,7 +64,7 @@ class Apposition(Task):
         phrase, tags, general = scene.phrases[own], scene.readings["tag"], lexicon().general
         partner = scene.phrases[phrase["governor"]]
         ahead = np.column_stack([scene.beside(tokens, n) for n in range(1, _LOOK_AHEAD)])
-        closers = np.isin(tags[ahead], (Tag.CONJUNCTION, Tag.PAST, Tag.PRESENT, Tag.AUXILIARY))
+        closers = one_of(tags[ahead], (Tag.CONJUNCTION, Tag.PAST, Tag.PRESENT, Tag.AUXILIARY))
         closer = tags[ahead[np.arange(len(ahead)), (closers & (ahead >= 0)).argmax(axis=1)]]
         pair = {
             "and-ahead": closer == Tag.CONJUNCTION,
@@ -72,11 +73,12 @@ class Apposition(Task):
             "alike": general[phrase["meaning"]] == general[partner["meaning"]],
             "openings": 32 * tags[phrase["body"]].astype(int) + tags[partner["body"]],
         }
-        classes = {"general": phrase["head"], "partner-general": partner["head"]}
-        shared = {
-            name: column for name, column in scene.describe(tokens).items() if name in _WEIGHTS
-        }
-        shared |= {name: pick(scene.definitions.general, heads) for name, heads in classes.items()}
+        after, second = scene.beside(tokens, 1), scene.beside(tokens, 2)
+        shared = {"fol1-word": pick(scene.batch.tokens["key"], after)}
+        for name, others in ("fol1-pos", after), ("fol2-pos", second):
+            shared[name] = pick(tags, others) + (others != NONE)
+        for name, rows in ("general", phrase), ("partner-general", partner):
+            shared[name] = class_keys(general[rows["meaning"]])
         return shared | {name: column.astype(np.uint64) + 1 for name, column in pair.items()}
 
     def solve(self, base: CaseBase, scene: Scene, tokens: Array) -> Solved:

@@ -20,6 +20,7 @@ from kenmore.english.tags import Meaning, Tag
 from kenmore.english.tokens import Shape
 from kenmore.english.vectors import DIMENSIONS, Vectors, add_vector, vectors
 from kenmore.kernel.compiler import NONE, Array, compiled
+from kenmore.kernel.sets import one_of
 from kenmore.resolvers.scene import Context, Scene
 from kenmore.resolvers.task import DOUBT, Resolver, Solved, Task, groups, sharpened
 
@@ -54,7 +55,7 @@ class Attachment(Task):
         own = np.flatnonzero(held & (kinds == Place.NOUN))
         noun, verb = own - 1, phrases["governor"][own - 1]
         follows = (kinds[noun] == Place.NOUN) & (phrases["stop"][noun] == phrases["first"][own])
-        clause = np.isin(kinds[verb], (Place.ACTIVE, Place.PASSIVE)) & (verb < noun)
+        clause = one_of(kinds[verb], (Place.ACTIVE, Place.PASSIVE)) & (verb < noun)
         return np.asarray(phrases["head"][own[follows & clause]])
 
     def options(self, scene: Scene, token: int) -> dict[str, str]:
@@ -100,7 +101,7 @@ class Attachment(Task):
         triggers = np.zeros(len(tokens), bool)
         _mark_triggers(domain, phrases["lemma_key"][noun], triggers)
         triggers &= phrases["relation"][noun] != Relation.OBJECT
-        wanted = np.isin(phrases["preposition_key"][own], domain.sources["preposition_key"])
+        wanted = one_of(phrases["preposition_key"][own], domain.sources["preposition_key"])
         between = (phrases["governor"][own] == verb) | (phrases["governor"][own] == noun)
         return np.asarray(triggers & wanted & between & (phrases["doubt"][own] >= DOUBT))
 

@@ -17,6 +17,7 @@ from kenmore.english.batch import Batch, join, read_batch
 from kenmore.english.lexicon import lexicon
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.sets import one_of
 
 Context: TypeAlias = dict[str, Array]
 
@@ -72,22 +73,25 @@ class Scene:
         return np.arange(len(spans)).repeat(spans["stop"] - spans["first"])
 
     @cached_property
+    def _parsed(self) -> Array:
+        spans = self.batch.sentences
+        return np.flatnonzero(self.chosen.repeat(spans["stop"] - spans["first"]))
+
+    @cached_property
     def definitions(self) -> Definitions:
         """As the analyzer sees each word: its tag and WordNet classes, and no concept."""
         known, entries = lexicon(), self.batch.words["entry"][self.batch.tokens["word"]]
         meanings = np.where(entries == NONE, 0, known.entries["meaning"][entries])
         meanings[self.syntax.phrases["head"]] = self.syntax.phrases["meaning"]
-        general, specific = (
-            known.class_keys[rows] * (rows != 0) for rows in (known.general[meanings], meanings)
-        )
+        general, specific = class_keys(known.general[meanings]), class_keys(meanings)
         tags = self.readings["tag"].astype(np.uint64) + 1
         return Definitions(tags, general, specific, np.zeros_like(tags))
 
     def occurrences(self, words: str) -> Array:
         """The parsed tokens that are any of these words, which spaces separate."""
-        listed = np.isin(self.batch.words["key"], keys_of(words))
-        tokens = np.flatnonzero(listed[self.batch.tokens["word"]])
-        return tokens[self.chosen[self.sentences[tokens]]]
+        return np.asarray(
+            self._parsed[one_of(self.batch.tokens["key"][self._parsed], keys_of(words))]
+        )
 
     def beside(self, tokens: Array, offset: int) -> Array:
         """The tokens so far away in the same sentence, or NONE."""
@@ -141,6 +145,11 @@ class Scene:
         tokens = np.where(tokens >= rows["body"][:, None], tokens, NONE)
         width = _PHRASE_WORDS * int(np.prod(column.shape[1:]))
         return pick(column, tokens.ravel()).reshape(len(phrases), width)
+
+
+def class_keys(meanings: Array) -> Array:
+    """Each class as a symbol, and nil for none."""
+    return np.asarray(lexicon().class_keys[meanings] * (meanings != 0))
 
 
 def pick(column: Array, tokens: Array) -> Array:

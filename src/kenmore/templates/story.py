@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from kenmore.circus.columns import Columns
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Place
-from kenmore.circus.rows import Columns, Row, Rows
+from kenmore.circus.rows import Row, Rows
 from kenmore.english.batch import read_batch
 from kenmore.english.lexicon import names
 from kenmore.english.tags import Tag
@@ -35,7 +36,7 @@ class Story:
         self._openings = (batch.tokens["start"][own["first"]] - origin).tolist()
         self._closings = (batch.tokens["end"][own["stop"] - 1] - origin).tolist()
 
-        phrases, _, self.frames = rows.analyse()
+        phrases, _, self.frames = rows.analyse(whole=True)
         self.nouns: dict[int, Row] = {}  # By their heads.
         self.entities: dict[int, list[Row]] = defaultdict(list)
         first = next(iter(phrases), 0)

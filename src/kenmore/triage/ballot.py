@@ -7,7 +7,7 @@ import numpy as np
 from kenmore.english.batch import Batch
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tokens import Shape
-from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined, unsigned
 from kenmore.triage.cues import Cues, Kind, kind_of
 from kenmore.triage.tally import Tally, prominence
 
@@ -35,95 +35,131 @@ class Weights(NamedTuple):
     pieces: Array
 
 
-def count_votes(ballot: Ballot, weights: Weights) -> Array:
-    totals = np.zeros((len(ballot.vector_factors), weights.cues.shape[1]))
-    _count_votes(ballot, weights, totals)
-    return totals
+class Questions(NamedTuple):
+    """Why does each document have a class, if it is `favoured`, or else lack it?"""
+
+    documents: Array
+    columns: Array
+    favoured: Array
 
 
-def weigh_sentences(ballot: Ballot, weights: Weights, documents: Array, columns: Array) -> Array:
-    """A PICK for each sentence of each question, in order."""
-    picks = np.empty(np.diff(ballot.batch.openings)[documents].sum(), PICK)
-    shares, tokens = np.empty(len(weights.cues), np.float32), np.empty(LONGEST)
-    _weigh_sentences(ballot, weights, documents, columns, shares, tokens, picks)
+class _Work(NamedTuple):
+    shares: Array
+    pulls: Array  # Of one sentence's tokens.
+
+
+def count_votes(ballot: Ballot, weights: Weights) -> tuple[Array, Array]:
+    """What each document adds up to for each class, and each sentence's part of that."""
+    totals, parts = (
+        np.zeros((len(ballot.vector_factors), weights.cues.shape[1])),
+        ballot.bonuses.copy(),
+    )
+    words = np.zeros((len(ballot.batch.words), totals.shape[1]))
+    _count_votes(ballot, weights, np.empty(len(weights.cues), np.float32), words, parts, totals)
+    return totals, parts
+
+
+def weigh_sentences(batch: Batch, parts: Array, documents: Array, columns: Array) -> Array:
+    """A PICK for each sentence of each question, in order, with no cue."""
+    firsts, sizes = batch.openings[documents], np.diff(batch.openings)[documents]
+    picks = np.empty(sizes.sum(), PICK)
+    picks["question"] = questions = np.arange(len(sizes)).repeat(sizes)
+    picks["sentence"] = np.arange(len(picks)) + (firsts - sizes.cumsum() + sizes)[questions]
+    picks["weight"], picks["cue"] = parts[picks["sentence"], columns[questions]], NONE
     return picks
 
 
 def strongest_sentences(
-    ballot: Ballot, weights: Weights, documents: Array, columns: Array, favoured: Array, most: int
+    ballot: Ballot, weights: Weights, parts: Array, questions: Questions, most: int
 ) -> Array:
     """Up to `most` PICKs a question: the strongest for the decision, then the strongest at all."""
-    picks = weigh_sentences(ballot, weights, documents, columns)
-    picks = picks[picks["cue"] != NONE]
+    picks = weigh_sentences(ballot.batch, parts, questions.documents, questions.columns)
     picks = picks[np.lexsort((-np.abs(picks["weight"]), picks["question"]))]
-    agreeing = np.flatnonzero((picks["weight"] > 0) == favoured[picks["question"]])
-    follows = np.ones(len(picks), bool)
-    follows[agreeing[np.unique(picks["question"][agreeing], return_index=True)[1]]] = False
-    picks = picks[np.lexsort((follows, picks["question"]))]
-    ranks = np.arange(len(picks)) - np.searchsorted(picks["question"], picks["question"])
-    return np.asarray(picks[ranks < most])
-
-
-@compiled
-def _count_votes(ballot: Ballot, weights: Weights, totals: Array) -> None:
-    batch, counted = ballot.batch, ballot.counted
-    for document in range(len(totals)):
-        opening = batch.openings[document]
-        for column in range(totals.shape[1]):
-            total = 0.0
-            for entry in range(counted.openings[document], counted.openings[document + 1]):
-                total += ballot.values[entry] * weights.cues[counted.rows[entry], column]
-            for sentence in range(opening, batch.openings[document + 1]):
-                total += ballot.bonuses[sentence, column]
-                factor = ballot.vector_factors[document] * prominence(sentence - opening)
-                for token in range(batch.sentences[sentence].first, batch.sentences[sentence].stop):
-                    total += factor * _vector_vote(batch, weights, token, column)
-            totals[document, column] = total
+    openings = picks["question"].searchsorted(np.arange(len(questions.documents) + 1))
+    chosen, work = (
+        np.empty_like(picks),
+        _Work(np.empty(len(weights.cues), np.float32), np.empty(LONGEST)),
+    )
+    return chosen[: _choose(ballot, weights, questions, picks, openings, most, work, chosen)]
 
 
 @inlined
-def _vector_vote(batch: Batch, weights: Weights, token: int, column: int) -> float:
-    word, total = batch.words[batch.tokens[token].word], 0.0
+def _share_out(ballot: Ballot, document: int, shares: Array) -> None:
+    """A cue's value is shared among its occurrences; `shares` holds it for a prominence of 1."""
+    counted = ballot.counted
+    for entry in range(
+        unsigned(counted.openings[document]), unsigned(counted.openings[document + 1])
+    ):
+        shares[unsigned(counted.rows[entry])] = ballot.values[entry] / counted.counts[entry]
+
+
+@compiled
+def _count_votes(
+    ballot: Ballot, weights: Weights, shares: Array, words: Array, parts: Array, totals: Array
+) -> None:
+    batch, found = ballot.batch, ballot.found
+    for row, word in enumerate(batch.words):
+        for column in range(totals.shape[1]):
+            words[row, column] = _vector_vote(weights, word, column)
+    for document in range(len(totals)):
+        _share_out(ballot, document, shares)
+        opening = batch.openings[document]
+        for sentence in range(opening, batch.openings[document + 1]):
+            first, stop = batch.sentences[sentence].first, batch.sentences[sentence].stop
+            cues = found.cues[found.openings[sentence] : found.openings[sentence + 1]]
+            for column in range(totals.shape[1]):
+                total = 0.0
+                for token in batch.tokens[first:stop]:
+                    total += words[unsigned(token.word), column]
+                total *= ballot.vector_factors[document]
+                for cue in cues:
+                    total += _vote(weights, shares, cue, column)
+                parts[sentence, column] += total * prominence(sentence - opening)
+                totals[document, column] += parts[sentence, column]
+
+
+@inlined
+def _vote(weights: Weights, shares: Array, cue: Record, column: int) -> float:
+    return float(shares[unsigned(cue.row)] * weights.cues[unsigned(cue.row), column])
+
+
+@inlined
+def _vector_vote(weights: Weights, word: Record, column: int) -> float:
+    total = 0.0
     for index in range(word.piece_count):
         total += weights.pieces[word.pieces[index], column]
     return total
 
 
 @compiled
-def _weigh_sentences(
+def _choose(
     ballot: Ballot,
     weights: Weights,
-    documents: Array,
-    columns: Array,
-    shares: Array,
-    tokens: Array,
+    questions: Questions,
     picks: Array,
-) -> None:
-    """A cue's vote is shared among its occurrences; `shares` holds it for a prominence of 1."""
-    batch, counted, count = ballot.batch, ballot.counted, 0
-    for question in range(len(documents)):
-        document, column = documents[question], columns[question]
-        for entry in range(counted.openings[document], counted.openings[document + 1]):
-            row = counted.rows[entry]
-            shares[row] = ballot.values[entry] * weights.cues[row, column] / counted.counts[entry]
-        for sentence in range(batch.openings[document], batch.openings[document + 1]):
-            first, stop = batch.sentences[sentence].first, batch.sentences[sentence].stop
-            factor = ballot.vector_factors[document]
-            for token in range(first, stop):
-                tokens[token - first] = factor * _vector_vote(batch, weights, token, column)
-            start, end = ballot.found.openings[sentence], ballot.found.openings[sentence + 1]
-            for cue in ballot.found.cues[start:end]:
-                if cue.row != NONE:
-                    tokens[_anchor(ballot, cue) - first] += shares[cue.row]
-            total = 0.0
-            for token in range(stop - first):
-                total += tokens[token]
-            pick = picks[count]
-            pick.question, pick.sentence = question, sentence
-            pick.weight = total * prominence(sentence - batch.openings[document])
-            pick.weight += ballot.bonuses[sentence, column]
-            pick.cue = _leading_cue(ballot, shares, tokens, sentence, np.sign(pick.weight))
-            count += 1
+    openings: Array,
+    most: int,
+    work: _Work,
+    chosen: Array,
+) -> int:
+    """A sentence needs a cue to lead it, which is looked for only once it could be shown."""
+    count = 0
+    for question in range(len(openings) - 1 if most else 0):
+        own, full = picks[openings[question] : openings[question + 1]], count + most
+        _share_out(ballot, questions.documents[question], work.shares)
+        for agreeing in (True, False):
+            for pick in own:
+                agrees = (pick.weight > 0) == questions.favoured[question]
+                if count < full and pick.cue == NONE and (agrees or not agreeing):
+                    pick.cue = _leading_cue(
+                        ballot, weights, work, pick, questions.columns[question]
+                    )
+                    if pick.cue != NONE:
+                        chosen[count] = pick
+                        count += 1
+                        if agreeing:
+                            break
+    return count
 
 
 @inlined
@@ -133,22 +169,28 @@ def _anchor(ballot: Ballot, cue: Record) -> int:
 
 
 @inlined
-def _leading_cue(ballot: Ballot, shares: Array, tokens: Array, sentence: int, sign: float) -> int:
+def _leading_cue(ballot: Ballot, weights: Weights, work: _Work, pick: Record, column: int) -> int:
     """At the content word that pulls hardest the sentence's way: its best pattern, or best cue."""
+    batch, found, sign = ballot.batch, ballot.found, np.sign(pick.weight)
+    sentence, start = batch.sentences[pick.sentence], found.openings[pick.sentence]
+    cues, factor = (
+        found.cues[start : found.openings[pick.sentence + 1]],
+        ballot.vector_factors[sentence.document],
+    )
+    for place, token in enumerate(batch.tokens[sentence.first : sentence.stop]):
+        work.pulls[place] = factor * _vector_vote(weights, batch.words[token.word], column)
+    for cue in cues:
+        work.pulls[_anchor(ballot, cue) - sentence.first] += _vote(
+            weights, work.shares, cue, column
+        )
     best, highest = NONE, (False, -np.inf, False, 0.0)
-    first = ballot.batch.sentences[sentence].first
-    for index in range(ballot.found.openings[sentence], ballot.found.openings[sentence + 1]):
-        cue = ballot.found.cues[index]
-        if kind_of(cue.key) >= Kind.STEM and cue.row != NONE and sign * shares[cue.row] > 0:
-            pull = sign * tokens[_anchor(ballot, cue) - first]
-            merit = (
-                _is_telling(ballot, cue),
-                pull,
-                kind_of(cue.key) >= Kind.SIGNATURE,
-                sign * shares[cue.row],
-            )
+    for index, cue in enumerate(cues):
+        vote = sign * _vote(weights, work.shares, cue, column)
+        if (kind_of(cue.key) >= Kind.STEM) & (vote > 0):
+            pull = sign * work.pulls[_anchor(ballot, cue) - sentence.first]
+            merit = _is_telling(ballot, cue), pull, kind_of(cue.key) >= Kind.SIGNATURE, vote
             if merit > highest:
-                best, highest = index, merit
+                best, highest = start + index, merit
     return best
 
 

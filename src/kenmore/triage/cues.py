@@ -10,8 +10,8 @@ from kenmore.english.batch import Batch
 from kenmore.english.lexicon import Lexicon, lexicon, stem_key
 from kenmore.english.tokens import Shape
 from kenmore.english.vectors import Vectors, cluster_of, vectors
-from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined
-from kenmore.kernel.hashing import Key, combine, find, intern, key_of
+from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined, unsigned
+from kenmore.kernel.hashing import AHEAD, Key, combine, expect, find, find_all, intern, key_of
 
 
 class Kind(IntEnum):
@@ -56,11 +56,29 @@ def word_cues(batch: Batch) -> Array:
     return keys
 
 
-def find_cues(matched: Matched, words: Array) -> Cues:
+def word_rows(table: Array, words: Array) -> Array:
+    """The row that a model's table has for each of the words' cues, or NONE."""
+    rows = np.empty(words.shape, np.int32)
+    find_all(table, words.ravel(), rows.ravel())
+    return rows
+
+
+def find_cues(matched: Matched, words: Array, rows: Array, table: Array) -> Cues:
+    """The cues that have a row in a model's table, where the `words` have these `rows`."""
+    cues, openings = _listed(matched, words, rows)
+    return Cues(cues[: _keep_known(table, cues, openings)], openings)
+
+
+def all_cues(matched: Matched, words: Array) -> Cues:
+    """Every cue, for `number_cues` to give a row."""
+    return _listed(matched, words, np.where(words, 0, NONE).astype(np.int32))
+
+
+def _listed(matched: Matched, words: Array, rows: Array) -> Cues:
     batch, matches = matched.batch, matched.matches
     cues = np.empty((_WORD_KINDS + 1) * len(batch.tokens) + 2 * len(matches), CUE)
     openings = np.zeros(len(batch.sentences) + 1, np.int64)
-    _list_cues(batch, words, matches, cues, openings)
+    _list_cues(batch, words, rows, matches, cues, openings)
     return Cues(cues[: openings[-1]], openings)
 
 
@@ -77,7 +95,9 @@ def _describe_words(known: Lexicon, table: Vectors, batch: Batch, keys: Array) -
 
 
 @compiled
-def _list_cues(batch: Batch, words: Array, matches: Array, cues: Array, openings: Array) -> None:
+def _list_cues(
+    batch: Batch, words: Array, rows: Array, matches: Array, cues: Array, openings: Array
+) -> None:
     count = match = 0
     for number, sentence in enumerate(batch.sentences):
         previous = Key(0)
@@ -85,32 +105,42 @@ def _list_cues(batch: Batch, words: Array, matches: Array, cues: Array, openings
             token = batch.tokens[index]
             if token.shape_ != Shape.MARK:
                 for kind in range(_WORD_KINDS):
-                    count = _append(cues, count, words[token.word, kind], index)
+                    row = rows[token.word, kind]
+                    count = _append(cues, count, words[token.word, kind], index, row)
             stem = words[token.word, Kind.STEM.value]
             if previous:
-                count = _append(cues, count, keyed(Kind.PAIR, combine(previous, stem)), index)
+                count = _append(cues, count, keyed(Kind.PAIR, combine(previous, stem)), index, 0)
             previous = stem
         while match < len(matches) and matches[match].sentence == number:
             found = matches[match]
             if match == 0 or matches[match - 1].instance != found.instance:
-                count = _append(cues, count, keyed(Kind.SIGNATURE, found.key), match)
+                count = _append(cues, count, keyed(Kind.SIGNATURE, found.key), match, 0)
             if found.filler != NONE:
                 index_key = combine(found.key, combine(found.slot, found.feature))
-                count = _append(cues, count, keyed(Kind.INDEX, index_key), match)
+                count = _append(cues, count, keyed(Kind.INDEX, index_key), match, 0)
             match += 1
         openings[number + 1] = count
 
 
 @inlined
-def _append(cues: Array, count: int, key: Key, source: int) -> int:
-    cues[count].key, cues[count].source = key, source
-    return count + 1 if key else count
+def _append(cues: Array, count: int, key: Key, source: int, row: int) -> int:
+    cue = cues[unsigned(count)]
+    cue.key, cue.source, cue.row = key, source, row
+    return count + (row != NONE)
 
 
 @compiled
-def look_up_cues(table: Array, cues: Array) -> None:
-    for cue in cues:
-        cue.row = find(table, cue.key)
+def _keep_known(table: Array, cues: Array, openings: Array) -> int:
+    """Look up the pairs and patterns, and drop those that the table lacks."""
+    count = first = 0
+    for sentence in range(1, len(openings)):
+        for index in range(first, openings[sentence]):
+            expect(table, cues[unsigned(min(index + 2 * AHEAD, len(cues) - 1))].key)
+            cue = cues[unsigned(index)]
+            row = find(table, cue.key) if kind_of(cue.key) >= Kind.PAIR else cue.row
+            count = _append(cues, count, cue.key, cue.source, row)
+        first, openings[sentence] = openings[sentence], count
+    return count
 
 
 @compiled

@@ -39,6 +39,12 @@ class Curve(NamedTuple):
         return float(self.recall[self.precision >= precision].max(initial=0))
 
 
+def mean_average_precision(scores: Array, targets: Array) -> float | None:
+    pairs = zip(scores.T, targets.T, strict=True)
+    curves = [Curve.of(column, truth) for column, truth in pairs if truth.any()]
+    return float(np.mean([curve.average_precision for curve in curves])) if curves else None
+
+
 class Share(NamedTuple):
     """So many out of so many, as a precision or a recall is."""
 

@@ -3,24 +3,16 @@
 import numpy as np
 
 from kenmore.english.batch import Batch
-from kenmore.kernel.compiler import NONE, Array, compiled
-from kenmore.kernel.hashing import find
-from kenmore.triage.cues import Kind
+from kenmore.kernel.compiler import NONE, Array, compiled, unsigned
 
-PARSED_SHARE = 0.25  # Of the training text.
+NARROW, WIDE = 0.05, 0.25  # The shares of the training text that a gate can let through.
 
 
-def word_rows(table: Array, words: Array) -> Array:
-    """The row of each distinct word's stem among a model's cues, or NONE."""
-    rows = np.empty(len(words), np.int64)
-    _find_stems(table, words, rows)
-    return rows
-
-
-def sentence_appeal(batch: Batch, rows: Array, appeals: Array) -> Array:
-    """For each sentence, the appeal of its most appealing stem."""
-    result = np.zeros(len(batch.sentences), np.float32)
-    _highest(batch, rows, appeals, result)
+def sentence_appeal(batch: Batch, stems: Array, appeals: Array) -> Array:
+    """For each sentence, the appeal of its most appealing stem. `stems` has each word's row."""
+    by_word, result = np.zeros(len(stems), np.float32), np.empty(len(batch.sentences), np.float32)
+    by_word[stems != NONE] = appeals[stems[stems != NONE]]
+    _highest(batch, by_word, result)
     return result
 
 
@@ -31,24 +23,18 @@ def stem_appeals(totals: Array, counts: Array, rates: Array) -> Array:
     return np.asarray(excess.max(axis=1), np.float32)
 
 
-def threshold(batch: Batch, appeal: Array, training: Array) -> float:
+def threshold(batch: Batch, appeal: Array, training: Array, share: float) -> float:
     """The appeal from which a share of the `training` sentences' tokens is parsed."""
     lengths = (batch.sentences["stop"] - batch.sentences["first"])[training]
     if not len(lengths):
         return 0.0
-    level = np.quantile(appeal[training], 1 - PARSED_SHARE, weights=lengths, method="inverted_cdf")
-    return float(level)
+    return float(np.quantile(appeal[training], 1 - share, weights=lengths, method="inverted_cdf"))
 
 
 @compiled
-def _find_stems(table: Array, words: Array, rows: Array) -> None:
-    for word in range(len(words)):
-        rows[word] = find(table, words[word, Kind.STEM.value])
-
-
-@compiled
-def _highest(batch: Batch, rows: Array, appeals: Array, result: Array) -> None:
+def _highest(batch: Batch, appeals: Array, result: Array) -> None:
     for number, sentence in enumerate(batch.sentences):
+        highest = np.float32(0)
         for token in batch.tokens[sentence.first : sentence.stop]:
-            if rows[token.word] != NONE:
-                result[number] = max(result[number], appeals[rows[token.word]])
+            highest = max(highest, appeals[unsigned(token.word)])
+        result[number] = highest

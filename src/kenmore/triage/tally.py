@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.english.batch import Batch
-from kenmore.english.vectors import DIMENSIONS, Vectors, add_vector, vectors
-from kenmore.kernel.compiler import NONE, Array, compiled, inlined
+from kenmore.english.vectors import DIMENSIONS, Vectors, add_vector, expect_vector, vectors
+from kenmore.kernel.compiler import NONE, Array, compiled, inlined, unsigned
 from kenmore.triage.cues import Cues, Kind, kind_of
 
 
@@ -56,14 +56,18 @@ def _count(openings: Array, found: Cues, parsed: Array, entries: Array, out: Tal
         for sentence in range(openings[document], openings[document + 1]):
             weight = prominence(sentence - openings[document])
             for index in range(found.openings[sentence], found.openings[sentence + 1]):
-                cue = found.cues[index]
-                if cue.row == NONE or (kind_of(cue.key) >= Kind.SIGNATURE and not parsed[sentence]):
+                cue = found.cues[unsigned(index)]
+                if kind_of(cue.key) >= Kind.SIGNATURE and not parsed[sentence]:
+                    break
+                if cue.row == NONE:
                     continue
-                if entries[cue.row] < start:
-                    entries[cue.row] = count
-                    out.rows[count], out.counts[count], out.firsts[count] = cue.row, 0, index
-                    count += 1
-                out.counts[entries[cue.row]] += weight
+                # Written whether the cue is new or not, since that branch cannot be predicted.
+                last, row = unsigned(count), unsigned(cue.row)
+                out.rows[last], out.counts[last], out.firsts[last] = cue.row, 0, index
+                new = entries[row] < start
+                entries[row] = entry = entries[row] + new * (count - entries[row])
+                out.counts[unsigned(entry)] += weight
+                count += new
         out.openings[document + 1] = count
 
 
@@ -71,12 +75,13 @@ def _count(openings: Array, found: Cues, parsed: Array, entries: Array, out: Tal
 def _scale_rows(counted: Tally, scales: Array, values: Array) -> None:
     for document in range(len(counted.openings) - 1):
         first, stop = counted.openings[document], counted.openings[document + 1]
-        total = 1e-12
-        for entry in range(first, stop):
-            values[entry] = (1 + values[entry]) * scales[counted.rows[entry]]
-            total += values[entry] ** 2
-        for entry in range(first, stop):
-            values[entry] *= 1 / np.sqrt(total)
+        own, rows, total = values[first:stop], counted.rows[first:stop], 1e-12
+        for entry in range(len(own)):
+            own[entry] = (np.float32(1) + own[entry]) * scales[unsigned(rows[entry])]
+            total += own[entry] * own[entry]
+        factor = np.float32(1 / np.sqrt(total))
+        for entry in range(len(own)):
+            own[entry] *= factor
 
 
 @compiled
@@ -86,8 +91,11 @@ def _sum_vectors(table: Vectors, batch: Batch, sums: Array, factors: Array) -> N
         for position, sentence in enumerate(
             batch.sentences[opening : batch.openings[document + 1]]
         ):
-            for token in batch.tokens[sentence.first : sentence.stop]:
-                add_vector(table, batch.words[token.word], prominence(position), total)
+            weight = prominence(position)
+            for index in range(sentence.first, sentence.stop):
+                coming = batch.tokens[min(index + 4, len(batch.tokens) - 1)]
+                expect_vector(table, batch.words[coming.word])
+                add_vector(table, batch.words[batch.tokens[index].word], weight, total)
         length = 1e-12
         for column in range(DIMENSIONS):
             length += total[column] ** 2

@@ -15,8 +15,15 @@ from kenmore.corpus import Document
 from kenmore.english.batch import join, read_batch
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import empty_table, table_of
-from kenmore.triage.cues import KIND_BITS, Kind, find_cues, number_cues, signature_keys, word_cues
-from kenmore.triage.gate import word_rows
+from kenmore.triage.cues import (
+    KIND_BITS,
+    Kind,
+    all_cues,
+    number_cues,
+    signature_keys,
+    word_cues,
+    word_rows,
+)
 from kenmore.triage.tally import Tally, tally
 
 FEWEST_TEXTS = 2  # A cue that occurs in one text alone has no record to speak of.
@@ -42,9 +49,9 @@ class TrainingSet:
         self.words = word_cues(self.batch)
         matched = match(self.batch, domain)
         self.matched = matched.without(np.isin(signature_keys(matched.matches), dropped))
-        self.found = find_cues(self.matched, self.words)
+        self.found = all_cues(self.matched, self.words)
         self.keys = self._number_cues()
-        self.stems = word_rows(table_of(self.keys), self.words)
+        self.stems = word_rows(table_of(self.keys), self.words)[:, Kind.STEM]
         self.kinds = self.keys & KIND_BITS
         self.counted = self.tally(np.ones(len(self.batch.sentences), bool))
         ones = np.ones(len(self.counted.rows), np.int32)

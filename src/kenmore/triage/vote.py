@@ -16,9 +16,16 @@ from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
 from kenmore.triage import gate
-from kenmore.triage.ballot import Ballot, Weights, count_votes, strongest_sentences, weigh_sentences
+from kenmore.triage.ballot import (
+    Ballot,
+    Questions,
+    Weights,
+    count_votes,
+    strongest_sentences,
+    weigh_sentences,
+)
 from kenmore.triage.close import Passage, Sentence
-from kenmore.triage.cues import find_cues, look_up_cues, spans_of, word_cues
+from kenmore.triage.cues import Kind, find_cues, spans_of, word_cues, word_rows
 from kenmore.triage.evidence import Evidence, Reason
 from kenmore.triage.tally import tally, vector_sums, weigh
 
@@ -57,22 +64,21 @@ class Vote:
     def read(self, texts: Sequence[str]) -> "VoteFindings":
         batch = read_batch(texts)
         words = word_cues(batch)
-        stems = gate.word_rows(self._table, words)
+        rows = word_rows(self._table, words)
+        stems = rows[:, Kind.STEM]
         parsed = gate.sentence_appeal(batch, stems, self.appeals) >= self.gate
         matched = match(batch, self.domain, parsed)
-        found = find_cues(matched, words)
-        look_up_cues(self._table, found.cues)
+        found = find_cues(matched, words, rows, self._table)
         counted = tally(batch, found, parsed, len(self.scales))
         triggers = matched.analysis.phrases["head"][matched.matches["trigger"]]
         values, factors = weigh(counted, self.scales), vector_sums(batch)[1]
         content, bonuses = content_words(batch), self.bonuses(batch)
         ballot = Ballot(batch, found, triggers, content, counted, values, factors, bonuses)
         weights = Weights(self.weights, self.piece_weights)
-        scores, foreign = (
-            self.biases + count_votes(ballot, weights),
-            unreadable(batch, stems != NONE),
+        (totals, parts), foreign = count_votes(ballot, weights), unreadable(batch, stems != NONE)
+        return VoteFindings(
+            self.biases + totals, foreign, parts, self, texts, ballot, weights, matched
         )
-        return VoteFindings(scores, foreign, self, texts, ballot, weights, matched)
 
     def bonuses(self, batch: Batch) -> Array:
         """What each sentence adds for each class beyond its cues. Labels alone teach none."""
@@ -94,6 +100,7 @@ class Vote:
 class VoteFindings:
     scores: Array
     unreadable: Array
+    parts: Array  # Of the scores, by sentence.
     vote: Vote = field(repr=False)
     texts: Sequence[str]
     ballot: Ballot
@@ -103,7 +110,7 @@ class VoteFindings:
     def passages(self, documents: Array) -> list[Passage]:
         """Each document's first sentence, and those that speak most for its best class."""
         batch, columns = self.ballot.batch, self.scores[documents].argmax(axis=1)
-        picks = weigh_sentences(self.ballot, self.weights, documents, columns)
+        picks = weigh_sentences(batch, self.parts, documents, columns)
         picks["weight"][picks["sentence"] == batch.openings[documents[picks["question"]]]] = np.inf
         picks = picks[np.lexsort((-picks["weight"], picks["question"]))]
         ranks = np.arange(len(picks)) - picks["question"].searchsorted(picks["question"])
@@ -120,8 +127,8 @@ class VoteFindings:
     def evidence(
         self, documents: Array, columns: Array, favoured: Array, slope: float, most: int
     ) -> list[list[Evidence]]:
-        batch = self.ballot.batch
-        picks = strongest_sentences(self.ballot, self.weights, documents, columns, favoured, most)
+        batch, questions = self.ballot.batch, Questions(documents, columns, favoured)
+        picks = strongest_sentences(self.ballot, self.weights, self.parts, questions, most)
         owners, cues = documents[picks["question"]], self.ballot.found.cues[picks["cue"]]
         sentences, origins = batch.sentences[picks["sentence"]], batch.origins[owners]
         spans = (

@@ -1,6 +1,7 @@
 """Learn the vote's gate, scales and weights."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import Array
 from kenmore.triage import gate
 from kenmore.triage.cues import Kind
+from kenmore.triage.curves import mean_average_precision
 from kenmore.triage.logistic import fit_logistic
 from kenmore.triage.tally import vector_sums, weigh
 from kenmore.triage.training_set import FEWEST_TEXTS, TrainingSet
@@ -21,17 +23,16 @@ RATIO_FLOOR = 2.0  # A cue's scale with no record. Without it, the vote trusts n
 RATIO_PRIOR = 3.0  # Imaginary texts, at the base rate, in every record.
 VECTOR_SCALE = 0.5
 REGULARISATION = 10.0
+WORTH_PARSING = 0.003  # The average precision that the wide gate has to add, to be chosen.
+_ENOUGH_TO_TELL = 2000  # Held-out documents.
 
 
 def learn_vote(
     data: TrainingSet, folds: Array, advance: Callable[[], None]
 ) -> tuple[Vote, Array, Iterator[Vote]]:
     """The vote of all the data, each document's score by its fold's vote, and those votes."""
-    trainer, held_out, fits = VoteTrainer(data), np.zeros(data.targets.shape), []
-    for fold in np.unique(folds):
-        fits.append(trainer.fit(folds != fold))
-        held_out[folds == fold] = fits[-1].scores[folds == fold]
-        advance()
+    trainer, folds = VoteTrainer(data), np.unique(folds, return_inverse=True)[1]
+    share, fits = _cross_validate(trainer, folds, advance)
     records, table = data.records(data.kinds >= Kind.STEM), vectors()
     excerpts = data.excerpts(records.precedents["sentence"])
 
@@ -40,7 +41,8 @@ def learn_vote(
         learned = fit.scales, fit.appeals, fit.gate, fit.weights, piece_weights, fit.biases
         return Vote(data.matched.domain, records, excerpts, *learned)
 
-    return vote_of(trainer.fit(np.ones(len(folds), bool))), held_out, map(vote_of, fits)
+    whole = trainer.fit(np.ones(len(folds), bool), share)
+    return vote_of(whole), _held_out(fits, folds), map(vote_of, fits)
 
 
 class Fit(NamedTuple):
@@ -57,26 +59,34 @@ class VoteTrainer:
     def __init__(self, data: TrainingSet) -> None:
         self.data = data
         sums, factors = vector_sums(data.batch)
-        self.units = sums * factors[:, None]
+        self.units = sums * factors[:, None].astype(np.float32)
 
-    def fit(self, training: Array) -> Fit:
-        """Learn from the documents that `training` marks, and from nothing about the others."""
+    def fit(self, training: Array, share: float = gate.NARROW, near: Array | None = None) -> Fit:
+        """Learn from the documents that `training` marks, and from nothing about the others.
+
+        `share` is the gate's. `near` is the scores of a like fit, which make this one quicker.
+        """
         data, targets = self.data, self.data.targets[training]
         totals, counts = data.statistics(training)
         rates = (targets.sum(axis=0) + 0.5) / (len(targets) + 1)
         appeals = gate.stem_appeals(totals, counts, rates)
         appeal = gate.sentence_appeal(data.batch, data.stems, appeals)
-        level = gate.threshold(data.batch, appeal, training[data.batch.sentences["document"]])
+        level = gate.threshold(
+            data.batch, appeal, training[data.batch.sentences["document"]], share
+        )
         counted = data.tally(appeal >= level)
         scales = self._scales(totals, counts, rates, len(targets))
         cues = data.matrix(counted, weigh(counted, scales))
-        centre = self.units[training].mean(axis=0)
-        spread = np.sqrt(self.units[training].var(axis=0).sum() + 0.01) / VECTOR_SCALE
-        dense = (self.units[training] - centre) / spread
-        weights, directions, biases = fit_logistic(cues[training], dense, targets, REGULARISATION)
+        dense = self.units[training]
+        dense -= (centre := dense.mean(axis=0, dtype=float))
+        dense /= (spread := np.sqrt(np.vecdot(dense, dense).mean() + 0.01) / VECTOR_SCALE)
+        start = None if near is None else near[training]
+        weights, directions, biases = fit_logistic(
+            cues[training], dense, targets, REGULARISATION, start
+        )
         directions /= spread
         biases -= centre @ directions
-        scores = cues @ weights + self.units @ directions + biases
+        scores = cues @ weights + self.units @ directions.astype(np.float32) + biases
         return Fit(scales, appeals, level, weights.astype(np.float32), directions, biases, scores)
 
     def _scales(self, totals: Array, counts: Array, rates: Array, size: int) -> Array:
@@ -87,3 +97,29 @@ class VoteTrainer:
         ratio = np.abs(np.log((inside + RATIO_PRIOR) / (outside + RATIO_PRIOR))).max(axis=1)
         scales = kinds * rarity * (RATIO_FLOOR + ratio)
         return np.where(totals >= FEWEST_TEXTS, scales, 0).astype(np.float32)
+
+
+def _cross_validate(
+    trainer: VoteTrainer, folds: Array, advance: Callable[[], None]
+) -> tuple[float, list[Fit]]:
+    """The gate's share, which is narrow unless patterns prove their worth, and each fold's fit."""
+    narrow = []
+    for fold in range(folds.max() + 1):
+        narrow.append(trainer.fit(folds != fold, gate.NARROW))
+        advance()
+    widened = (trainer.fit(folds != n, gate.WIDE, fit.scores) for n, fit in enumerate(narrow))
+    wide = list(islice(widened, np.bincount(folds).cumsum().searchsorted(_ENOUGH_TO_TELL) + 1))
+    targets = trainer.data.targets[folds < len(wide)]
+    before, after = (
+        mean_average_precision(_held_out(fits[: len(wide)], folds), targets) or 0
+        for fits in (narrow, wide)
+    )
+    return (
+        (gate.WIDE, [*wide, *widened]) if after > before + WORTH_PARSING else (gate.NARROW, narrow)
+    )
+
+
+def _held_out(fits: list[Fit], folds: Array) -> Array:
+    """The scores of the documents in the first folds, each by the fit that did not see it."""
+    documents = np.flatnonzero(folds < len(fits))
+    return np.stack([fit.scores for fit in fits])[folds[documents], documents]

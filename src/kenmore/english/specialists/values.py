@@ -29,7 +29,7 @@ _FUTURE = re.compile(
 
 
 def value_of(
-    text: str, start: int, head: int, end: int, hint: Hint, today: date | None
+    text: str, start: int, head: int, end: int, hint: int, today: date | None
 ) -> Value | None:
     """The canonical value of `text[start:end]`, whose head word starts at `head`."""
     if end - start > _LONGEST_PHRASE:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.learning.examples import Bags, Examples
-from kenmore.kernel.compiler import NONE, Array, compiled, inlined
-from kenmore.kernel.hashing import find, table_of
+from kenmore.extraction.learning.examples import DIMENSIONS, Bags, Examples
+from kenmore.kernel.compiler import NONE, Array, compiled, inlined, unsigned
+from kenmore.kernel.hashing import AHEAD, expect, find, table_of
 
 
 class Rows(NamedTuple):
@@ -44,12 +44,14 @@ class Scorer:
         return table_of(self.keys)
 
     def logits(self, examples: Examples) -> Array:
-        shape = examples.slots.shape[1], examples.vectors.shape[1]
-        if self.parameters.directions.shape[::2] != shape:
+        if self.parameters.directions.shape[::2] != (examples.slots.shape[1], DIMENSIONS):
             raise ValueError("the scorer was made for other examples")
         rows = look_up(examples, self._table, len(self.keys))
-        logits = np.empty((len(rows.members), len(self.parameters.biases)), np.float32)
-        _add_up_all(rows, self.parameters, logits)
+        logits, parts = (
+            np.zeros((height, len(self.parameters.biases)), np.float32)
+            for height in (len(rows.members), max(len(rows.scales), len(rows.vectors)))
+        )
+        _add_up_all(rows, self.parameters, parts, np.full(len(rows.vectors), NONE, np.int8), logits)
         return logits
 
     def weights_of(self, keys: Array, columns: Array) -> Array:
@@ -63,7 +65,7 @@ def look_up(examples: Examples, table: Array, size: int) -> Rows:
     used[examples.members] = True
     openings, rows = np.zeros_like(bags.openings), np.empty(len(bags.keys), np.int32)
     result = Rows(openings, rows, bags.scales, *examples[1:])
-    _look_up(table, bags, used, np.full(size, NONE, np.int32), result)
+    _look_up(table, bags, used, np.full(size + 1, NONE, np.int32), result)
     return result
 
 
@@ -73,24 +75,56 @@ def add_up(rows: Rows, example: int, parameters: Parameters, logits: Array) -> N
         logits[column] = parameters.biases[column]
     for bag in rows.members[example]:
         if bag != NONE:
-            for entry in range(rows.openings[bag], rows.openings[bag + 1]):
-                weights = parameters.weights[rows.rows[entry]]
-                for column in range(len(logits)):
-                    logits[column] += rows.scales[bag] * weights[column]
+            _add_bag(rows, bag, parameters.weights, logits)
     for slot, row in enumerate(rows.slots[example]):
         if row != NONE:
-            vector = rows.vectors[row]
-            for column in range(len(logits)):
-                direction, total = parameters.directions[slot, column], np.float32(0)
-                for dimension in range(len(vector)):
-                    total += vector[dimension] * direction[dimension]
-                logits[column] += total
+            _add_vector(rows.vectors[row], parameters.directions[slot], logits)
+
+
+@inlined
+def _add_bag(rows: Rows, bag: int, weights: Array, logits: Array) -> None:
+    own = rows.rows[rows.openings[bag] : rows.openings[bag + 1]]
+    for column in range(len(logits)):
+        total = np.float32(0)
+        for entry in range(len(own)):
+            total += weights[unsigned(own[entry]), column]
+        logits[column] += rows.scales[bag] * total
+
+
+@inlined
+def _add_vector(vector: Array, directions: Array, logits: Array) -> None:
+    for column in range(len(logits)):
+        direction, total = directions[column], np.float32(0)
+        for dimension in range(DIMENSIONS):
+            total += vector[dimension] * direction[dimension]
+        logits[column] += total
 
 
 @compiled
-def _add_up_all(rows: Rows, parameters: Parameters, logits: Array) -> None:
+def _add_up_all(
+    rows: Rows, parameters: Parameters, parts: Array, summed: Array, logits: Array
+) -> None:
+    """As `add_up`, but a bag or a vector that examples share is summed only once, in `parts`."""
+    for bag in range(len(rows.scales)):
+        _add_bag(rows, bag, parameters.weights, parts[bag])
     for example in range(len(logits)):
-        add_up(rows, example, parameters, logits[example])
+        _add(logits[example], parameters.biases)
+        for bag in rows.members[example]:
+            if bag != NONE:
+                _add(logits[example], parts[bag])
+    for slot in range(rows.slots.shape[1]):
+        for example, row in enumerate(rows.slots[:, slot]):
+            if row != NONE:
+                if summed[row] != slot:
+                    parts[row][:], summed[row] = 0, slot
+                    _add_vector(rows.vectors[row], parameters.directions[slot], parts[row])
+                _add(logits[example], parts[row])
+
+
+@inlined
+def _add(logits: Array, part: Array) -> None:
+    for column in range(len(logits)):
+        logits[column] += part[column]
 
 
 @compiled
@@ -98,10 +132,11 @@ def _look_up(table: Array, bags: Bags, used: Array, holders: Array, out: Rows) -
     count = 0
     for bag in range(len(bags.scales)):
         for entry in range(bags.openings[bag], bags.openings[bag + 1] if used[bag] else 0):
-            row = find(table, bags.keys[entry])
-            if row != NONE and holders[row] != bag:
-                holders[row], out.rows[count] = bag, row
-                count += 1
+            expect(table, bags.keys[unsigned(min(entry + AHEAD, len(bags.keys) - 1))])
+            row = find(table, bags.keys[unsigned(entry)])
+            out.rows[unsigned(count)], holder = row, holders[unsigned(row + 1)]
+            holders[unsigned(row + 1)] = bag
+            count += (row != NONE) & (holder != bag)
         out.openings[bag + 1] = count
 
 

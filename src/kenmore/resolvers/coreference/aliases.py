@@ -4,9 +4,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from kenmore.english.tokens import Shape, among, keys_of
+from kenmore.english.tokens import Shape, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import SEED, Key, combine, empty_table, extend, intern
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.mentions import Form, holds_in_order
 from kenmore.resolvers.coreference.partition import genders_agree, join, root_of
 from kenmore.resolvers.coreference.text import OF, Text, traits_at

@@ -5,9 +5,10 @@ from enum import IntEnum
 import numpy as np
 
 from kenmore.circus.phrases import Place, Relation, clause_of, has_preposition
-from kenmore.english.tokens import among, keys_of
+from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.mentions import Form, holds_in_order, is_listed
 from kenmore.resolvers.coreference.partition import entity_of, genders_agree, root_of
 from kenmore.resolvers.coreference.text import Text

@@ -9,9 +9,10 @@ from kenmore.circus.phrases import (
     has_preposition,
 )
 from kenmore.english.tags import Tag
-from kenmore.english.tokens import Shape, among, keys_of
+from kenmore.english.tokens import Shape, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.mentions import Form
 from kenmore.resolvers.coreference.partition import entity_of, join, join_unless_both_named
 from kenmore.resolvers.coreference.text import CLOSERS, OF, OPENERS, Text, traits_at

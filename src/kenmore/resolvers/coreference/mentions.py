@@ -9,9 +9,10 @@ from kenmore.circus.phrases import Place, Relation, governs
 from kenmore.english.batch import Batch
 from kenmore.english.specialists import Hint
 from kenmore.english.tags import Tag
-from kenmore.english.tokens import Shape, among, keys_of
+from kenmore.english.tokens import Shape, keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import Key, combine, key_of
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.names import in_name, name_start, name_stop, read_name
 from kenmore.resolvers.coreference.text import COMMA, OF, OPENERS, Text, traits_at
 from kenmore.resolvers.coreference.words import Role, Sort, traits_of

@@ -1,9 +1,10 @@
 """Where a name starts and stops, and which of its words are titles and suffixes."""
 
 from kenmore.english.tags import Tag
-from kenmore.english.tokens import Shape, among, keys_of
+from kenmore.english.tokens import Shape, keys_of
 from kenmore.kernel.compiler import Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.text import CLOSERS, COMMA, OF, OPENERS, Text, traits_at
 from kenmore.resolvers.coreference.words import Gender, Role, Sort
 

@@ -4,8 +4,9 @@ An organisation that speaks is all over the news, and too rare in GUM for cases 
 """
 
 from kenmore.circus.phrases import Place, Relation, clause_of
-from kenmore.english.tokens import among, keys_of
+from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
+from kenmore.kernel.sets import among
 from kenmore.resolvers.coreference.mentions import Form, is_listed
 from kenmore.resolvers.coreference.partition import entity_of, join_unless_both_named, root_of
 from kenmore.resolvers.coreference.text import Text

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from kenmore.english.vectors import DIMENSIONS
 from kenmore.kernel.compiler import NONE, Array, compiled
-from kenmore.kernel.hashing import combine, find, table_of
+from kenmore.kernel.hashing import combine, find_all, table_of
 from kenmore.resolvers.maytag.traits import Traits
 
 _SYMBOL = 0.4  # A symbol's length, beside a word vector's 1.
@@ -52,8 +52,11 @@ class _Design:
         self.tables = [table for table, _ in traits.views]
         self.edges = np.cumsum([0, *map(len, self.tables)])
         symbols = _keys_of(traits)
-        _number(table_of(keys), symbols.ravel())
-        rows = np.column_stack([*(rows for _, rows in traits.views), symbols.view(np.int64)])
+        numbers = np.empty(symbols.shape, np.int32)
+        find_all(table_of(keys), symbols.ravel(), numbers.ravel())
+        rows = np.hstack(
+            [np.stack([rows for _, rows in traits.views], axis=1), numbers], dtype=np.int32
+        )
         views, count = len(self.tables), symbols.shape[1]
         values = (rows != NONE) * np.array([1] * views + [_SYMBOL] * count, np.float32)
         rows = rows.clip(0) + np.pad(self.edges, (0, count - 1), "edge")
@@ -101,9 +104,3 @@ def _mix(symbols: Array) -> None:
     for row in symbols:
         for trait in range(len(row)):
             row[trait] = combine(trait, row[trait])
-
-
-@compiled
-def _number(table: Array, keys: Array) -> None:
-    for place in range(len(keys)):
-        keys[place] = find(table, keys[place])

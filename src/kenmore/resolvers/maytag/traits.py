@@ -11,6 +11,7 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import Gap, Shape, keys_of
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.sets import one_of
 from kenmore.resolvers.scene import Scene, pick
 
 _LINKS = keys_of("of for and on the in de")  # They can stand inside a name.
@@ -108,9 +109,9 @@ class _Words:
     def spans(self, tags: Array, places: Array) -> tuple[_Spans, _Spans]:
         """Terms, which are runs of nouns and their modifiers, and names."""
         named = ((self.shape >= Shape.CAPITALISED) & ~self.opens) | (tags == Tag.NAME)
-        nominal = named | np.isin(tags, (Tag.NOUN, Tag.ADJECTIVE, Tag.NUMBER))
-        nominal |= (places == Place.MODIFIER) & np.isin(tags, (Tag.PARTICIPLE, Tag.GERUND))
-        link = np.isin(self.key, _LINKS)
+        nominal = named | one_of(tags, (Tag.NOUN, Tag.ADJECTIVE, Tag.NUMBER))
+        nominal |= (places == Place.MODIFIER) & one_of(tags, (Tag.PARTICIPLE, Tag.GERUND))
+        link = one_of(self.key, _LINKS)
         for side in (1, -1):  # "Academy of Sciences", "Institute for the Blind"
             further = self.beside(link, side) & self.beside(named, 2 * side)
             named = named | link & self.beside(named, -side) & (self.beside(named, side) | further)

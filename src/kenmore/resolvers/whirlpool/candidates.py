@@ -15,6 +15,7 @@ from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.sets import one_of
 from kenmore.resolvers.scene import Context, Scene, pick
 from kenmore.resolvers.task import Solved, sharpened
 from kenmore.resolvers.whirlpool.pronoun import RelativePronoun, feature_of
@@ -96,7 +97,7 @@ class Whirlpool(RelativePronoun):
             (before != NONE) & (tags[before] == Tag.PUNCTUATION),
             _verb_number(scene, token),
         )
-        verbs = np.cumsum(np.isin(phrases["kind"], (Place.ACTIVE, Place.PASSIVE)))
+        verbs = np.cumsum(one_of(phrases["kind"], (Place.ACTIVE, Place.PASSIVE)))
         previous, word = phrases[np.where(before == NONE, NONE, own - 1)], keys[token]
         ending = scene.batch.sentences["stop"][scene.sentences[token]] - 1
         of_phrases = {
@@ -142,7 +143,7 @@ def _number(scene: Scene, phrases: Array) -> Array:
     """1 for singular and -1 for plural."""
     rows = scene.phrases[phrases]
     spelled = scene.batch.tokens["key"][rows["head"]]
-    plural = ((rows["tag"] == Tag.NOUN) & (rows["lemma_key"] != spelled)) | np.isin(spelled, _MANY)
+    plural = ((rows["tag"] == Tag.NOUN) & (rows["lemma_key"] != spelled)) | one_of(spelled, _MANY)
     return np.where(plural, -1, 1)
 
 
@@ -151,10 +152,10 @@ def _verb_number(scene: Scene, tokens: Array) -> Array:
     verbs = scene.beside(tokens, 1)
     verbs = np.where(scene.readings["tag"][verbs] == Tag.ADVERB, scene.beside(tokens, 2), verbs)
     keys, readings = pick(scene.batch.tokens["key"], verbs), scene.readings[verbs]
-    present = (verbs != NONE) & np.isin(readings["tag"], (Tag.PRESENT, Tag.VERB))
+    present = (verbs != NONE) & one_of(readings["tag"], (Tag.PRESENT, Tag.VERB))
     conditions = (
-        np.isin(keys, _PLURAL),
-        np.isin(keys, _SINGULAR),
+        one_of(keys, _PLURAL),
+        one_of(keys, _SINGULAR),
         present & (readings["lemma_key"] == keys),
         present,
     )
@@ -164,7 +165,7 @@ def _verb_number(scene: Scene, tokens: Array) -> Array:
 def _opening(scene: Scene, phrases: Array) -> Array:
     """A phrase's determiner or pronoun, or else whether it is a name, a singular or a plural."""
     rows = scene.phrases[phrases]
-    spoken = np.isin(scene.readings["tag"][rows["body"]], (Tag.DETERMINER, Tag.PRONOUN))
+    spoken = one_of(scene.readings["tag"][rows["body"]], (Tag.DETERMINER, Tag.PRONOUN))
     bare = np.where(rows["tag"] == Tag.NAME, 20, 12 + 2 * _number(scene, phrases)).astype(np.uint64)
     return np.where(spoken, scene.batch.tokens["key"][rows["body"]], bare)
 
