@@ -1,6 +1,6 @@
 import numpy as np
 
-from kenmore.kernel import compiler
+from kenmore.kernel import cache
 from kenmore.kernel.hashing import find, table_of
 from kenmore.kernel.matrices import add_product
 
@@ -22,11 +22,11 @@ def test_a_table_finds_each_key_and_no_other():
 
 
 def test_the_cache_version_follows_a_change_in_a_callee(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiler, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
     (tmp_path / "caller.py").write_text("from kenmore.callee import step\n")
     versions = set()
     for body in ("step = 1", "step = 2"):
         (tmp_path / "callee.py").write_text(body)
-        compiler._fingerprint.cache_clear()
-        versions.add(compiler._fingerprint(tmp_path / "caller.py"))
+        cache._fingerprint.cache_clear()
+        versions.add(cache._fingerprint(tmp_path / "caller.py"))
     assert len(versions) == 2

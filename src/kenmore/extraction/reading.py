@@ -14,11 +14,12 @@ from kenmore.english.lexicon import lexicon
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, keys_of
-from kenmore.english.vectors import Vectors, vectors
+from kenmore.english.vectors import Vectors, expect_vector, vectors
 from kenmore.extraction.learning.examples import DIMENSIONS, joined, keyed
 from kenmore.extraction.results import Span
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.sets import one_of
+from kenmore.kernel.tuples import made
 from kenmore.resolvers.coreference.entities import find_entities
 from kenmore.triage.cues import Kind, word_cues
 
@@ -34,16 +35,15 @@ class Words:
         self.word, self.stem, self.cluster, self.meaning = (
             self.by_word(cues[:, kind]) for kind in (Kind.WORD, Kind.STEM, Kind.CLUSTER, Kind.CLASS)
         )
-        self._sentence = padded(self.sentence, NONE)
 
     def by_word(self, column: Array) -> Array:
         return np.asarray(padded(column)[self.row])
 
     def beside(self, tokens: Array, offset: Array | int) -> Array:
         """The tokens so far away in the same sentence, or NONE."""
-        others: Array = np.minimum(np.maximum(tokens + offset, NONE), len(self.sentence))
-        same = (self._sentence[others] == self._sentence[tokens]) & (tokens != NONE)
-        return np.where(same, others, NONE)
+        others = np.add(tokens, offset, dtype=np.int64)
+        _confine(self.sentence, tokens.astype(np.int64, copy=False), others)
+        return others
 
     def position(self, sentences: Array) -> Array:
         """How many sentences of its document come before each."""
@@ -180,8 +180,8 @@ class Reading(Words):
     def spans(self, firsts: Array, stops: Array) -> list[Span]:
         starts, ends = self.batch.tokens["start"][firsts], self.batch.tokens["end"][stops - 1]
         origins, text = self.batch.origins[self.document[firsts]], self.text
-        columns = starts.tolist(), ends.tolist(), origins.tolist()
-        return [Span(a - o, b - o, text[a:b]) for a, b, o in zip(*columns, strict=True)]
+        texts = [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return made(Span, (starts - origins).tolist(), (ends - origins).tolist(), texts)
 
     def sentence_spans(self, sentences: Array) -> list[Span]:
         rows = self.batch.sentences[sentences]
@@ -212,10 +212,19 @@ def magnitude(counts: Array) -> Array:
 
 
 @compiled
+def _confine(sentences: Array, tokens: Array, others: Array) -> None:
+    for index, other in enumerate(others):
+        inside = tokens[index] != NONE and 0 <= other < len(sentences)
+        if not (inside and sentences[other] == sentences[tokens[index]]):
+            others[index] = NONE
+
+
+@compiled
 def _sum_vectors(
     table: Vectors, words: Array, rows: Array, firsts: Array, stops: Array, out: Array
 ) -> None:
     for row, word in enumerate(words):
+        expect_vector(table, words[min(row + 4, len(words) - 1)])
         for piece in word.pieces[: word.piece_count]:
             _add(out[row], table.rows[piece], table.scales[piece])
     for span in range(len(firsts)):
@@ -224,8 +233,10 @@ def _sum_vectors(
     for vector in out:
         length = np.float32(1e-9)
         for dimension in range(DIMENSIONS):
-            length += vector[dimension] ** 2
-        _add(vector, vector, np.float32(1) / np.sqrt(length) - np.float32(1))
+            length += vector[dimension] * vector[dimension]
+        scale = np.float32(1) / np.sqrt(length)
+        for dimension in range(DIMENSIONS):
+            vector[dimension] *= scale
 
 
 @inlined

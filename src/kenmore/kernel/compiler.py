@@ -1,17 +1,15 @@
 """Numba, set up once for the whole package."""
 
-import hashlib
-import os
-import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
+
+from kenmore.kernel.cache import Cache
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = (
@@ -24,9 +22,6 @@ NONE = -1  # The index of nothing.
 as_int = cast(Callable[[Any], int], np.int64)
 # An index that is never negative, which spares the check for counting from the end.
 unsigned = cast(Callable[[Any], int], np.uint64)
-
-_PACKAGE = Path(__file__).parents[1]
-_IMPORT = re.compile(r"^from kenmore\.([\w.]+) import", re.MULTILINE)
 
 
 def compiled(function: Function) -> Function:
@@ -62,23 +57,5 @@ def _compile(function: Function, *, forceinline: bool) -> Function:
         forceinline=forceinline,
         no_cfunc_wrapper=True,
     )
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    setting = numba.config.CACHE_DIR
-    version = _fingerprint(Path(function.__code__.co_filename))
-    numba.config.CACHE_DIR = str(Path(setting or home, "kenmore", version))
-    try:
-        dispatcher.enable_caching()
-    except RuntimeError:
-        pass  # No folder is writable, so each run compiles afresh.
-    finally:
-        numba.config.CACHE_DIR = setting
+    dispatcher._cache = Cache(function)
     return cast(Function, dispatcher)
-
-
-@cache
-def _fingerprint(path: Path) -> str:
-    """A digest of a module and all that it imports. Numba alone misses a change in a callee."""
-    source = path.read_text(encoding="utf-8")
-    imports = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _IMPORT.findall(source))
-    parts = [source, *(_fingerprint(module) for module in imports if module.is_file())]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]

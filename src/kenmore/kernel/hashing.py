@@ -5,7 +5,7 @@ Saved models hold these keys, so changing a function here changes the model form
 
 import numpy as np
 
-from kenmore.kernel.compiler import NONE, Array, as_int, compiled, inlined, unsigned
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined, unsigned
 from kenmore.kernel.memory import prefetch
 
 Key = np.uint64
@@ -61,10 +61,15 @@ def _home(table: Array, key: Key) -> int:
 
 @inlined
 def _slot(table: Array, key: Key) -> int:
-    slot = unsigned(_home(table, key))
-    while (table[slot].value != NONE) & (table[slot].key != key):
-        slot = unsigned((as_int(slot) + 1) & (len(table) - 1))
+    slot, mask = unsigned(_home(table, key)), unsigned(len(table) - 1)
+    while _is_other(table[slot], key):
+        slot = (slot + unsigned(1)) & mask
     return slot
+
+
+@inlined
+def _is_other(slot: Record, key: Key) -> bool:
+    return bool((slot.value != NONE) & (slot.key != key))
 
 
 @inlined

@@ -50,7 +50,8 @@ class Policy:
 
 
 def sigmoid(logits: Array) -> Array:
-    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-logits)))
 
 
 def logit(probabilities: Array) -> Array:

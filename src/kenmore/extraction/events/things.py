@@ -26,8 +26,6 @@ def pool(reading: Reading, proposals: Proposals) -> Things:
     spans = numbered(firsts, stops, roles)
     summed = np.minimum(np.bincount(spans, chances * fits), 0.99)[spans]
     owners = numbered(reading.document[anchors], roles, reading.spelling(firsts, stops))
-    # Numbers follow the text, so that nothing depends on a document's place in its batch.
-    owners = np.argsort(np.argsort(np.unique_all(owners).indices))[owners]
     best = leaders(owners, summed + 1e-3 * chances * fits)
     return Things(proposals, owners, proposals.only(best), summed[best])
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from kenmore.kernel.compiler import NONE, Array, compiled
-from kenmore.kernel.hashing import Key, combine, key_of
+from kenmore.kernel.hashing import Key, combine, empty_table, intern, key_of
 
 DIMENSIONS = 128  # The leading ones of the word vectors. The rest added nothing.
 
@@ -45,20 +46,24 @@ class Examples(NamedTuple):
 
 def keyed(name: str, feature: Feature) -> Array:
     columns = feature if isinstance(feature, tuple) else (feature,)
-    keys = np.full(len(columns[0]), _seed(name))
+    keys = np.empty(len(columns[0]), Key)
+    keys.fill(_seed(name))
     for column in columns:
-        _extend(keys, column.astype(np.uint64, copy=False))
+        _extend(keys, column.astype(Key, copy=False))
     return keys
 
 
 def numbered(*columns: Array) -> Array:
-    """A number from 0 up for each distinct combination."""
-    return np.unique(keyed("", columns), return_inverse=True)[1]
+    """A number for each distinct combination, from 0 up in the order in which they come."""
+    keys = keyed("", columns)
+    numbers = np.empty(len(keys), np.int64)
+    _number(keys, empty_table(len(keys)), numbers)
+    return numbers
 
 
 def distinct(*columns: Array) -> Array:
     """The first place of each distinct combination, in order."""
-    return np.sort(np.unique(keyed("", columns), return_index=True)[1])
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbered(*columns)), prepend=NONE))
 
 
 def spread(firsts: Array, stops: Array) -> tuple[Array, Array]:
@@ -79,14 +84,20 @@ def joined(wanted: Array, held: Array) -> tuple[Array, Array]:
 def highest(groups: Array, values: Array, count: int) -> Array:
     """The greatest value in each of `count` groups, and at least 0."""
     result = np.zeros((count, *values.shape[1:]), values.dtype)
-    np.maximum.at(result, groups, values)
+    columns = prod(values.shape[1:])
+    _raise(
+        groups.astype(np.int64),
+        np.ascontiguousarray(values).reshape(len(values), columns),
+        result.reshape(count, columns),
+    )
     return result
 
 
 def leaders(groups: Array, values: Array) -> Array:
     """Where each group, in order, has its greatest value: the first such place."""
-    order = np.lexsort((-values, groups))
-    return np.asarray(order[np.flatnonzero(np.diff(groups[order], prepend=NONE))])
+    places = np.full(groups.max(initial=NONE) + 1, NONE)
+    _lead(groups.astype(np.int64), values.astype(float), places)
+    return places[places != NONE]
 
 
 def bags(count: int, features: Features, size: float | None = None) -> Bags:
@@ -142,3 +153,25 @@ def _deal(owners: Array, some: Array, ends: Array, keys: Array) -> None:
     for index in range(len(owners)):
         keys[ends[owners[index]]] = some[index]
         ends[owners[index]] += 1
+
+
+@compiled
+def _number(keys: Array, table: Array, numbers: Array) -> None:
+    count = 0
+    for index in range(len(keys)):
+        numbers[index] = intern(table, keys[index], count)
+        count += numbers[index] == count
+
+
+@compiled
+def _raise(groups: Array, values: Array, result: Array) -> None:
+    for index, group in enumerate(groups):
+        for column in range(values.shape[1]):
+            result[group, column] = max(result[group, column], values[index, column])
+
+
+@compiled
+def _lead(groups: Array, values: Array, places: Array) -> None:
+    for index, group in enumerate(groups):
+        if places[group] == NONE or values[index] > values[places[group]]:
+            places[group] = index

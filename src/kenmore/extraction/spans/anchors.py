@@ -9,6 +9,7 @@ from kenmore.extraction.learning.examples import (
     Features,
     Many,
     bags,
+    distinct,
     examples,
     joined,
     numbered,
@@ -90,7 +91,7 @@ def _word_features(reading: Reading, tokens: Array, uses: Array) -> Features:
         heads << 1 | (phrases.tag[phrase] == Tag.NAME)
     ).astype(np.uint64)
     position = reading.position(reading.sentence[tokens])
-    first_use = np.unique(uses, return_index=True)[1][uses] == np.arange(len(tokens))
+    first_use = distinct(uses)[uses] == np.arange(len(tokens))
     opening = reading.batch.sentences["first"][reading.sentence[tokens] - position]
     start = np.maximum(phrases.body[phrase], tokens - 5)
     owners, others = spread(start, np.minimum(phrases.stop[phrase], tokens + 4) * heads)
