@@ -72,7 +72,8 @@ def build(encoder: str, sentences: list[str], path: Path) -> None:
     table[0] = 0  # The piece of a word that has no known piece.
     scales = np.abs(table).max(1).clip(1e-6) / 127
     grouping = MiniBatchKMeans(CLUSTERS, init="random", batch_size=4096, n_init=1, random_state=0)
-    np.savez_compressed(
+    np.savez(  # Compressing saves little, and would slow every command.
+
         path,
         rows=np.round(table / scales[:, None]).astype(np.int8),
         scales=scales,

@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kenmore.errors import DataError, KenmoreError, ModelError, OutputError, ProjectError
+from kenmore.errors import (
+    DataError,
+    KenmoreError,
+    ModelError,
+    OutputError,
+    ProjectError,
+    WorkerError,
+)
 
 if TYPE_CHECKING:
     from kenmore.cases import CaseBase as CaseBase
@@ -24,6 +31,7 @@ if TYPE_CHECKING:
     from kenmore.resolvers.bundled import bundled_resolver as bundled_resolver
     from kenmore.resolvers.task import Resolver as Resolver
     from kenmore.resolvers.task import Task as Task
+    from kenmore.runs.running import run as run
 
 # Imported on first use: `kenmore --help` needs no numba, and classifying needs no scikit-learn.
 _HOMES = {
@@ -43,11 +51,12 @@ _HOMES = {
     "load_tagger": "model.tagging",
     "parse": "model.parsing",
     "read": "corpus",
+    "run": "runs.running",
     "train": "model.training",
     "train_tagger": "model.tagging",
 }
 
-__all__ = ["DataError", "KenmoreError", "ModelError", "OutputError", "ProjectError"]
+__all__ = ["DataError", "KenmoreError", "ModelError", "OutputError", "ProjectError", "WorkerError"]
 __all__ += _HOMES
 
 

@@ -29,6 +29,10 @@ class OutputError(KenmoreError):
     """A result that cannot be written."""
 
 
+class WorkerError(KenmoreError):
+    """A document that could not be processed, or a worker or a cluster that failed."""
+
+
 class ProjectError(KenmoreError):
     """A teaching project that cannot be opened or saved."""
 

@@ -59,7 +59,10 @@ class Matched(NamedTuple):
 
 
 def match(batch: Batch, domain: Domain, chosen: Array | None = None) -> Matched:
-    analysis = analyze(batch, domain, chosen)
+    return matched_in(batch, domain, analyze(batch, domain, chosen))
+
+
+def matched_in(batch: Batch, domain: Domain, analysis: Analysis) -> Matched:
     if not domain.definitions.nodes:
         return proposed(batch, domain, analysis)
     matches = np.empty(len(analysis.frames) + len(analysis.fills), MATCH)

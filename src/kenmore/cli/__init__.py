@@ -1,5 +1,7 @@
 """The command line. It only calls the Python API, and imports that when a command needs it."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -11,6 +13,8 @@ from kenmore.errors import KenmoreError
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Removes any draft.
+    gc.set_threshold(50_000)  # Collecting took a sixth of a short run, at the start and at the end.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -1,87 +1,69 @@
 """The commands that read new documents."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 import kenmore
-from kenmore.cli import event_screens, files, options, screens
-from kenmore.cli.terminal import counting, show, tell
+from kenmore.cli import event_screens, options, screens
+from kenmore.cli.terminal import counting, out, show, tell
 from kenmore.errors import DataError
-from kenmore.model import tables
 
 
 def classify(
     model: options.ModelFile,
     data: options.Data,
-    output: options.Output = None,
+    output: options.Results = None,
     evidence: options.Evidence = 3,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     text: options.Text = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Label documents, and accept or reject each or leave it for review."""
-    trained = kenmore.load(model)
-    corpus = files.read(data, output, text, id, encoding, model, usual=trained.columns)
-    decisions = Counter({"accept": 0, "review": 0, "reject": 0})
-
-    def results() -> Iterator[tuple[Any, Any]]:
-        for document, prediction in trained.stream(corpus, evidence=evidence):
-            decisions[prediction.decision] += 1
-            yield document, prediction
-
-    files.deliver(results(), output, screens.brief, tables.prediction_cells)
-    tell(
-        *corpus.notes, ", ".join(f"{count:,} to {name}" for name, count in decisions.items()) + "."
-    )
+    reading = {"text": text or (), "id": id, "encoding": encoding}
+    if _for_a_person(output):
+        counts = _draw("classify", model, data, reading, lambda _: screens.brief, evidence=evidence)
+    else:
+        counts = _write(
+            "classify", model, data, output, jobs, scheduler, evidence=evidence, **reading
+        )
+    tell(", ".join(f"{counts[name]:,} to {name}" for name in ("accept", "review", "reject")) + ".")
 
 
 def extract(
     model: options.ModelOrDomain,
     data: options.Data,
     output: options.EventOutput = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     text: options.Text = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Find the events in documents, and the fillers of their roles."""
-    from kenmore.circus.domains.domain import is_domain
-    from kenmore.model.templates import DomainExtractor
 
-    trained = DomainExtractor.load(model) if is_domain(model) else kenmore.load(model)
-    domain = model if is_domain(model) else None
-    corpus = files.read(data, output, text, id, encoding, model, domain, usual=trained.columns)
-    sizes: Counter[int] = Counter()
+    def screen(job: Any) -> Any:
+        return partial(event_screens.brief, roles=job.model.roles)
 
-    def results() -> Iterator[tuple[Any, Any]]:
-        for document, extraction in trained.stream_events(corpus):
-            sizes[len(extraction.events)] += 1
-            yield document, extraction
-
-    if files.is_page(output):
-        from kenmore.web.events import write_events
-
-        write_events(counting(results()), trained.roles, str(output))
-    elif str(output).lower().endswith(".muc"):
-        from kenmore.templates.responses import write_responses
-
-        write_responses(str(output), (found for _, found in counting(results())), trained.slots)
+    reading = {"text": text or (), "id": id, "encoding": encoding}
+    if _for_a_person(output):
+        counts = _draw("extract", model, data, reading, screen)
     else:
-        screen = partial(event_screens.brief, roles=trained.roles)
-        cells = partial(tables.event_cells, roles=trained.roles, slots=trained.slots)
-        files.deliver(results(), output, screen, cells)
-    events = sum(size * count for size, count in sizes.items())
+        counts = _write("extract", model, data, output, jobs, scheduler, **reading)
     tell(
-        *corpus.notes, f"Documents: {sizes.total():,}. Events: {events:,}. With none: {sizes[0]:,}."
+        "Documents: {documents:,}. Events: {events:,}. With none: {eventless:,}.".format_map(counts)
     )
 
 
 def parse(
     data: options.Data,
-    output: options.Output = None,
+    output: options.Results = None,
     domain: options.Domain = None,
     date: Annotated[
         str | None, Option(help="The date that “yesterday” counts from, or its column.")
@@ -89,21 +71,72 @@ def parse(
     trace: Annotated[
         bool, Option("--trace", help="Draw the buffers and the LICK stack after each word.")
     ] = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     text: options.Text = None,
     id: options.Id = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Show who did what in each clause and, with a domain, its frames. This needs no training."""
-    from kenmore.model.parsing import stream_parses
-
     if trace and output:
         raise DataError("--trace draws on standard output, and cannot go with -o. Drop one.")
-    corpus = files.read(data, output, text, id, encoding, domain=domain)
-    results = stream_parses(corpus, domain, date)
-    if trace:
-        for _, result in results:
-            show(screens.analysis(result, traced=True))
+    reading = {"text": text or (), "id": id, "encoding": encoding}
+    if trace or _for_a_person(output):
+        screen = partial(screens.analysis, traced=trace)
+        _draw("parse", domain, data, reading, lambda _: screen, date=date)
     else:
-        cells = tables.frame_cells if domain else tables.clause_cells
-        files.deliver(results, output, screens.analysis, cells)
+        _write("parse", domain, data, output, jobs, scheduler, date=date, **reading)
+
+
+def _for_a_person(output: str | None) -> bool:
+    return output is None and out.is_terminal
+
+
+def _draw(
+    command: str,
+    model: str | Path | None,
+    data: list[str],
+    reading: dict[str, Any],
+    screen_for: Callable[[Any], Callable[[Any], Any]],
+    **settings: Any,
+) -> Counter[str]:
+    from kenmore.runs.jobs import job_for
+
+    job: Any = job_for(command, model, **settings)
+    corpus, screen, counts = (
+        kenmore.read(data, usual=job.columns, **reading),
+        screen_for(job),
+        Counter[str](),
+    )
+    for _, result in job.results(corpus):
+        show(screen(result))
+        job.count(result, counts)
+        counts["documents"] += 1
     tell(*corpus.notes)
+    return counts
+
+
+def _write(
+    command: str,
+    model: str | Path | None,
+    data: list[str],
+    output: str | None,
+    jobs: int,
+    scheduler: str | None,
+    **settings: Any,
+) -> Counter[str]:
+    with counting(shown=output not in (None, "-") or not out.is_terminal) as progress:
+        outcome = kenmore.run(
+            command,
+            model,
+            data,
+            output or "-",
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+            **settings,
+        )
+    tell(*outcome.notes)
+    if outcome.resumed:
+        tell(f"Went on from an interrupted run, which had done {outcome.resumed:,} documents.")
+    return outcome.counts

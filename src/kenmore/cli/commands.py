@@ -1,5 +1,6 @@
 """The commands, in the order that the help lists them."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -21,14 +22,28 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def start(
+    context: typer.Context,
     version: Annotated[
         bool, Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
     """Learn from a few hundred labelled documents which ones matter, and see the precedents."""
+    if context.invoked_subcommand in ("classify", "extract", "parse"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle threads would rule out forking.
     from kenmore.kernel.compiler import announce_compiling
 
-    announce_compiling(lambda: tell("Compiling for this machine. This is done only once."))
+    announce_compiling(_tell_of_compiling)
+
+
+def _tell_of_compiling() -> None:
+    from kenmore.kernel.cache import is_writable
+
+    if is_writable():
+        tell("Compiling for this machine. This is done only once.")
+    else:
+        tell(
+            "Compiling. To do this only once, set NUMBA_CACHE_DIR to a folder that can be written."
+        )
 
 
 for command in (

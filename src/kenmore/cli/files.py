@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import kenmore
-from kenmore.cli.terminal import counting, out, show
 from kenmore.model.tables import Cells
 
 
@@ -31,24 +30,6 @@ def read(
 
 def is_page(output: str | Path | None) -> bool:
     return str(output).lower().endswith((".html", ".htm"))
-
-
-def deliver(
-    results: Iterable[tuple[Any, Any]],
-    output: str | None,
-    screen: Callable[[Any], Any],
-    cells: Callable[[Any], Cells],
-) -> None:
-    """Write results to a file, draw them for a person, or pass them down a pipe as JSON Lines."""
-    from kenmore.corpus import write
-
-    if output is None and out.is_terminal:
-        for _, result in results:
-            show(screen(result))
-        return
-    if output not in (None, "-") or not out.is_terminal:
-        results = counting(results)
-    write(output or "-", results, record=lambda result: result.to_json(), cells=cells)
 
 
 def write_list(

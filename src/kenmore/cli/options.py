@@ -29,12 +29,21 @@ Output = Annotated[
         help="A .jsonl, .csv, .tsv or .xlsx file, or - for JSON Lines on standard output.",
     ),
 ]
+_PARTS = "A * in its name gives a file for each input file."
+Results = Annotated[
+    str | None,
+    Option(
+        "--output",
+        "-o",
+        help=f"A .jsonl, .csv, .tsv or .xlsx file, or - for standard output. {_PARTS}",
+    ),
+]
 EventOutput = Annotated[
     str | None,
     Option(
         "--output",
         "-o",
-        help="A .jsonl, .csv, .tsv, .xlsx, .html or .muc file, or - for JSON Lines on stdout.",
+        help=f"A .jsonl, .csv, .tsv, .xlsx, .html or .muc file, or - for standard output. {_PARTS}",
     ),
 ]
 Text = Annotated[
@@ -63,6 +72,11 @@ Encoding = Annotated[
     Option(help="The text encoding, if it is not found correctly.", rich_help_panel=_COLUMNS),
 ]
 Evidence = Annotated[int, Option(min=0, help="The most sentences of evidence for a decision.")]
+Jobs = Annotated[int, Option("--jobs", "-j", help="The number of processes, or 0 for all cores.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="A Dask cluster to do the work. It needs the cluster extra."),
+]
 Domain = Annotated[
     str | None,
     Option(metavar="NAME|FILE", help="A bundled domain, or a TOML file of concept nodes."),

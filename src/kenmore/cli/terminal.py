@@ -2,18 +2,15 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from math import ceil
 from time import monotonic
-from typing import TypeVar
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.text import Text
-
-Item = TypeVar("Item")
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -52,10 +49,15 @@ def complain(message: str) -> None:
     err.print(Text("Error: ", "bold red") + safe(message), soft_wrap=True)
 
 
-def _progress() -> Progress:
+def _progress(shown: bool = True, auto_refresh: bool = True) -> Progress:
     columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
     return Progress(
-        *columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal
+        *columns,
+        console=err,
+        transient=True,
+        redirect_stdout=False,
+        disable=not (shown and err.is_terminal),
+        auto_refresh=auto_refresh,
     )
 
 
@@ -83,11 +85,9 @@ def working(description: str) -> Iterator[Callable[[float], None]]:
         yield move
 
 
-def counting(items: Iterable[Item]) -> Iterator[Item]:
-    """Show how many documents have gone by."""
-    with _progress() as progress:
+@contextmanager
+def counting(shown: bool) -> Iterator[Callable[[int], None]]:
+    """Give the function that shows how many documents are done. It starts no thread."""
+    with _progress(shown, auto_refresh=False) as progress:
         task = progress.add_task("Reading", total=None)
-        for seen, item in enumerate(items, 1):
-            if seen % 100 == 0:
-                progress.update(task, description=f"{seen:,} documents")
-            yield item
+        yield lambda done: progress.update(task, description=f"{done:,} documents", refresh=True)

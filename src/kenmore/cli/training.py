@@ -65,6 +65,8 @@ def train(
         str | None,
         Option(metavar="FILE", help="List the answers that are not in their texts, in a table."),
     ] = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     text: options.Text = None,
     label: options.LabelColumn = None,
     role: options.RoleColumn = None,
@@ -73,7 +75,7 @@ def train(
 ) -> None:
     """Learn a filter from labels, and an extractor from answers."""
     from kenmore.corpus import check_output
-    from kenmore.corpus.writing import format_of
+    from kenmore.corpus.writing import Format
     from kenmore.model.inputs import check_model_name
 
     fixed = dict(map(_threshold, threshold or ()))
@@ -81,7 +83,7 @@ def train(
     corpus = files.read(data, output, text, id, encoding, domain=domain, labelled=True, **columns)
     if unaligned and unaligned != "-":
         check_output(unaligned, [*corpus.paths, output])
-        format_of(unaligned)
+        Format.of(unaligned)
     check_model_name(output, "model", "news.kenmore")
     with working("Training") as advance:
         model = kenmore.train(
@@ -93,6 +95,8 @@ def train(
             deep=deep,
             encoder=encoder,
             positive=positive,
+            jobs=jobs,
+            scheduler=scheduler,
             progress=advance,
         )
     model.save(output)

@@ -1,7 +1,8 @@
 """What every input becomes, whatever its format."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 Label = str | int | float | bool
@@ -76,6 +77,18 @@ class Document:
     """Whether it was chosen for labelling, and so teaches a model but cannot measure one."""
     answers_picked: bool = False
     """The same of its answers alone, as when a person chose which documents to mark."""
+
+    @property
+    def name(self) -> str:
+        """For a message."""
+        return f'{self.place} (id "{self.id}")' if self.place else f'The document "{self.id}"'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times as quick as a frozen dataclass's own, on the way to a worker."""
+        return Document, _fields_of(self)
+
+
+_fields_of = attrgetter(*(each.name for each in fields(Document)))
 
 
 def _quoted(text: str) -> str:

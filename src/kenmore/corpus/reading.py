@@ -207,6 +207,11 @@ class _Reader:
 
     def _add_folder(self, folder: Path) -> None:
         files = [Source(path, self.encoding) for path in plaintext.files_under(folder)]
+        prose = any(s.suffix in plaintext.SUFFIXES and s.path.name[0] != "_" for s in files)
+        if not prose and (paths := parquet.partitions(folder)):
+            self.add_table(parquet.read_all(str(folder), [Source(path) for path in paths]))
+            self.corpus.paths += paths
+            return
         taken = [source for source in files if self._add_if_muc(source, source.glimpse())]
         if not taken:
             taken = [source for source in files if source.suffix in plaintext.SUFFIXES]

@@ -14,7 +14,7 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
     path = Path(path)
     if str(path) == "-":
         return
-    with _reporting_errors(path):
+    with reporting_errors(path):
         if not path.parent.is_dir():
             raise OutputError(f"{path}: there is no folder {path.parent}. Create it first.")
         if not path.exists():
@@ -30,7 +30,7 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
 def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A temporary file that takes the place of `path` if the block ends without an error."""
     check_output(path)
-    with _reporting_errors(Path(path)):
+    with reporting_errors(Path(path)):
         target = Path(os.path.realpath(path))  # A link keeps pointing at the new file.
         draft = target.with_name(f".kenmore-{os.urandom(6).hex()}{target.suffix}")
         draft.touch(exist_ok=False)
@@ -46,7 +46,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 @contextmanager
-def _reporting_errors(path: Path) -> Iterator[None]:
+def reporting_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

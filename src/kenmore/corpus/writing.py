@@ -1,33 +1,107 @@
-"""Results to files, beside the user's own columns."""
+"""Results to files, beside the user's own columns. A file is encoded in pieces, then assembled."""
 
 import csv
 import gzip
 import io
-import json
 import os
-import pickle
 import re
 import sys
-import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kenmore.corpus.document import Document
 from kenmore.corpus.formats import workbook
+from kenmore.corpus.formats.delimited import LARGEST_CELL
+from kenmore.corpus.output_rows import Header, Record, json_line, own_cells, result_cells
 from kenmore.corpus.saving import atomic
-from kenmore.corpus.values import plain
 from kenmore.errors import OutputError
 
 R = TypeVar("R")
-Record = Mapping[str, Any]
 
-_JSON = json.JSONEncoder(
-    ensure_ascii=False,
-    default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value),
-)
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _FORMULA = re.compile(r"\s*(?:[=+@]|-(?!\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?\Z))")
+
+
+class Piece(NamedTuple):
+    """Some results, encoded. In a table, later pieces can bring more columns."""
+
+    data: bytes
+    header: Header = Header([], [])
+
+
+class Format(NamedTuple):
+    suffix: str
+    zipped: bool = False
+
+    @classmethod
+    def of(cls, path: str | os.PathLike[str]) -> "Format":
+        """By the extension. "-" is JSON Lines on standard output."""
+        name = "-.jsonl" if str(path) == "-" else Path(path).name.lower()
+        suffix = Path(name.removesuffix(".gz")).suffix
+        if suffix not in (".jsonl", ".xlsx", *_DELIMITERS) or name.endswith(".xlsx.gz"):
+            raise OutputError(
+                f"{path}: the extension names no format that Kenmore writes. "
+                "Use .jsonl, .csv or .tsv (each may end in .gz), or .xlsx."
+            )
+        return cls(suffix, name.endswith(".gz"))
+
+    @property
+    def is_table(self) -> bool:
+        """If not, the file is its pieces end to end."""
+        return self.suffix in (".xlsx", *_DELIMITERS)
+
+    def encode(
+        self,
+        results: Iterable[tuple[Document, R]],
+        record: Callable[[R], Record],
+        cells: Callable[[R], Iterable[Record]],
+    ) -> Piece:
+        """`record` gives a result's JSON object, and `cells` its rows in a table."""
+        if not self.is_table:
+            return Piece(self._packed(b"".join([json_line(d, record(r)) for d, r in results])))
+        rows = [
+            (own, result_cells(row))
+            for document, result in results
+            for own in [own_cells(document)]
+            for row in list(cells(result)) or [{}]
+        ]
+        if self.suffix == ".xlsx":
+            rows = [(workbook.spread(own), workbook.spread(ours)) for own, ours in rows]
+        header = Header.over(rows)
+        return Piece(self._encoded(header.cells(*row) for row in rows), header)
+
+    def assemble(self, path: Path, headers: Iterable[Header], pieces: Iterable[Piece]) -> None:
+        header = Header.over(headers)
+        if self.suffix == ".xlsx":
+            rows = (row for piece in pieces for row in self._rows(piece, header))
+            workbook.write(path, header.names, rows)
+            return
+        with path.open("wb") as stream:
+            if self.is_table:  # Without the byte-order mark, Excel garbles accents.
+                stream.write(self._encoded([header.names], "utf-8-sig"))
+            for piece in pieces:
+                fits = piece.header == header
+                stream.write(piece.data if fits else self._encoded(self._rows(piece, header)))
+
+    def _encoded(self, rows: Iterable[Sequence[Any]], encoding: str = "utf-8") -> bytes:
+        if self.suffix == ".xlsx":
+            return workbook.stored(rows)
+        text = io.StringIO(newline="")
+        csv.writer(text, delimiter=_DELIMITERS[self.suffix]).writerows(map(_defused, rows))
+        return self._packed(text.getvalue().encode(encoding, "backslashreplace"))
+
+    def _rows(self, piece: Piece, header: Header) -> Iterator[list[Any]]:
+        """A piece's rows, under a header that has all of its columns."""
+        if self.suffix == ".xlsx":
+            return piece.header.moved(workbook.restored(piece.data), header)
+        csv.field_size_limit(LARGEST_CELL)
+        text = (gzip.decompress(piece.data) if self.zipped else piece.data).decode()
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=_DELIMITERS[self.suffix])
+        return piece.header.moved(rows, header)
+
+    def _packed(self, data: bytes) -> bytes:
+        return gzip.compress(data, 6, mtime=0) if self.zipped else data
 
 
 def write(
@@ -37,127 +111,22 @@ def write(
     record: Callable[[R], Record],
     cells: Callable[[R], Iterable[Record]],
 ) -> None:
-    """Write results in the format of `path`'s extension; "-" is JSON Lines on standard output.
-
-    `record` gives a result's JSON object, and `cells` its rows in a table.
-    """
-    lines = (_json_line(document, record(result)) for document, result in results)
+    """Write results that fit in memory, in the format of `path`'s extension."""
+    format = Format.of(path)
     if str(path) == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(lines)
-        sys.stdout.buffer.flush()
+        print_piece(format.encode(results, record, cells))
         return
-
-    suffix, zipped = format_of(path)
-    rows = (
-        (_own_columns(document), _flat(row))
-        for document, result in results
-        for row in list(cells(result)) or [{}]
-    )
     with atomic(path) as draft:
-        if suffix == ".jsonl":
-            with _open(draft, zipped) as stream:
-                stream.writelines(lines)
-        elif suffix == ".xlsx":
-            rows = ((workbook.spread(own), workbook.spread(ours)) for own, ours in rows)
-            with _aligned(rows, draft.parent) as (header, body):
-                workbook.write(draft, header, body)
-        else:
-            with _aligned(rows, draft.parent) as (header, body), _open(draft, zipped) as stream:
-                _write_delimited(stream, "," if suffix == ".csv" else "\t", header, body)
+        piece = format.encode(results, record, cells)
+        format.assemble(draft, [piece.header], [piece])
 
 
-def format_of(path: str | os.PathLike[str]) -> tuple[str, bool]:
-    """The extension of a format that `write` knows, and whether it is to be compressed."""
-    name = Path(path).name.lower()
-    zipped = name.endswith(".gz")
-    suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix not in (".jsonl", ".csv", ".tsv", ".xlsx") or name.endswith(".xlsx.gz"):
-        raise OutputError(
-            f"{path}: the extension names no format that Kenmore writes. "
-            "Use .jsonl, .csv or .tsv (each may end in .gz), or .xlsx."
-        )
-    return suffix, zipped
+def print_piece(piece: Piece) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(piece.data)
+    sys.stdout.buffer.flush()
 
 
-def _json_line(document: Document, record: Record) -> bytes:
-    line = {"id": document.id, **record}
-    has_id = document.columns is not None and document.columns.id == "id"
-    for name, value in document.fields.items():
-        if name not in line:
-            line[name] = value
-        elif not (name == "id" and has_id):
-            line[_renamed(name, {*map(str.casefold, (*line, *document.fields))})] = value
-    # A lone surrogate becomes its JSON escape.
-    return f"{_JSON.encode(line)}\n".encode(errors="backslashreplace")
-
-
-def _own_columns(document: Document) -> dict[str, Any]:
-    fields = {name: _cell(value) for name, value in document.fields.items()}
-    if document.columns and document.columns.id is not None:
-        return fields
-    added = {"id": document.id} if document.columns else {"id": document.id, "text": document.text}
-    taken = {*added, *map(str.casefold, fields)}
-    return added | {
-        _renamed(n, taken) if n.casefold() in added else n: v for n, v in fields.items()
-    }
-
-
-def _flat(row: Record) -> dict[str, Any]:
-    return {name: _cell(value) for name, value in row.items() if name != "id"}
-
-
-def _cell(value: Any) -> Any:
-    if type(value) is str:
-        return value
-    value = plain(value)
-    if isinstance(value, list | tuple) and value and all(isinstance(v, str | int) for v in value):
-        return "; ".join(map(str, value))
-    return _JSON.encode(value) if isinstance(value, list | tuple | dict) else value
-
-
-def _renamed(name: str, taken: Collection[str]) -> str:
-    while name.casefold() in taken:
-        name = f"input_{name}"
-    return name
-
-
-@contextmanager
-def _aligned(
-    rows: Iterable[tuple[Record, Record]], folder: Path
-) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
-    """A header, and the rows under it. The last row can add a column, so rows wait on disk."""
-    own: dict[str, Any] = {}
-    ours: dict[str, Any] = {}
-    with tempfile.TemporaryFile(dir=folder) as spool:
-        count = 0
-        for row in rows:
-            own.update(row[0])
-            ours.update(row[1])
-            pickle.dump(row, spool)
-            count += 1
-        spool.seek(0)
-        reserved = {name.casefold() for name in ours}
-        taken = reserved | {name.casefold() for name in own}
-        header = [_renamed(name, taken) if name.casefold() in reserved else name for name in own]
-        spooled = (pickle.load(spool) for _ in range(count))
-        yield [*header, *ours], ([*map(a.get, own), *map(b.get, ours)] for a, b in spooled)
-
-
-def _write_delimited(
-    stream: IO[bytes], delimiter: str, header: list[str], body: Iterable[list[Any]]
-) -> None:
-    # Without the byte-order mark, Excel garbles accents.
-    with io.TextIOWrapper(stream, "utf-8-sig", errors="backslashreplace", newline="") as text:
-        writer = csv.writer(text, delimiter=delimiter)
-        writer.writerow(map(_defused, header))
-        writer.writerows(map(_defused, row) for row in body)
-
-
-def _defused(cell: Any) -> Any:
-    """Text that a spreadsheet would run as a formula, marked as text."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
-def _open(path: Path, zipped: bool) -> IO[bytes]:
-    return io.BufferedWriter(gzip.open(path, "wb", compresslevel=6)) if zipped else path.open("wb")
+def _defused(row: Sequence[Any]) -> list[Any]:
+    """Text that a spreadsheet would run as a formula is marked as text."""
+    return [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]

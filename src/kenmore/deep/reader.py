@@ -51,6 +51,9 @@ class Reader:
                 f"The model's reader cannot run: {error}. Install the reader extra again."
             ) from error
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_engine"}
+
     def states(self, ids: list[int]) -> Array:
         """One text at a time, because quantising a batch would let its texts affect each other."""
         return np.asarray(self._engine[1].run(None, {"pieces": np.array([ids], np.int64)})[0][0])

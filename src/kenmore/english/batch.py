@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from kenmore.corpus.document import Document
 from kenmore.english.lexicon import WORD, lexicon, look_up
 from kenmore.english.sentences import SENTENCE, split
 from kenmore.english.tokens import MARGIN, TOKEN, tokenize
@@ -58,6 +59,10 @@ def batched(items: Iterable[tuple[Item, str]]) -> Iterator[tuple[list[Item], lis
             group, texts, size = [], [], 0
     if group:
         yield group, texts
+
+
+def batches_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    return (group for group, _ in batched((document, document.text) for document in documents))
 
 
 @compiled

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from kenmore.autoslog.keys import NO_KEYS
-from kenmore.autoslog.matches import match, proposed
+from kenmore.autoslog.matches import matched_in, proposed
+from kenmore.circus.analysis import Analysis
 from kenmore.circus.domains.domain import Domain
 from kenmore.circus.phrases import Mood, Place, Relation
 from kenmore.english.batch import Batch, join, read_batch
@@ -21,6 +22,7 @@ from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.sets import one_of
 from kenmore.kernel.tuples import made
 from kenmore.resolvers.coreference.entities import find_entities
+from kenmore.resolvers.resolution import analyze
 from kenmore.triage.cues import Kind, word_cues
 
 
@@ -125,10 +127,16 @@ class Phrases:
 class Reading(Words):
     """The same, parsed: with phrases, patterns, frames and entities."""
 
-    def __init__(self, texts: Sequence[str], domain: Domain, dropped: Array = NO_KEYS) -> None:
+    def __init__(
+        self,
+        texts: Sequence[str],
+        domain: Domain,
+        dropped: Array = NO_KEYS,
+        analysis: Analysis | None = None,
+    ) -> None:
         super().__init__(batch := read_batch(texts))
-        self.text, self.framed = join(texts), match(batch, domain)
-        analysis = self.framed.analysis
+        analysis = analysis or analyze(batch, domain)
+        self.text, self.framed = join(texts), matched_in(batch, domain, analysis)
         patterns = proposed(batch, domain, analysis) if domain.definitions.nodes else self.framed
         self.dropped = dropped
         self.patterns = patterns.without(np.isin(patterns.matches["plain"], dropped))

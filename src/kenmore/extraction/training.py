@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kenmore.autoslog.keys import NO_KEYS
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Document
 from kenmore.errors import DataError
@@ -24,11 +23,13 @@ from kenmore.extraction.scoring import Scores, compare
 from kenmore.extraction.skim import learn_skimmer
 from kenmore.extraction.spans.training import SpotterTrainer
 from kenmore.kernel.compiler import Array
+from kenmore.resolvers.spreading import analyze_all
 from kenmore.triage.blend import chances_of, fit_blend
 from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve
 from kenmore.triage.folds import assign_folds, duplicate_groups
 from kenmore.triage.policy import sigmoid
+from kenmore.workers import Team
 
 STEPS = 3
 MOST_ROLES = 100
@@ -48,10 +49,14 @@ class ExtractorTrainer:
         documents: Sequence[Document],
         domain: Domain,
         advance: Callable[[], None],
-        dropped: Array = NO_KEYS,
+        dropped: Array,
+        team: Team,
     ) -> None:
         self.documents, self.domain, self.dropped = documents, domain, dropped
-        self.reading = reading = Reading([document.text for document in documents], domain, dropped)
+        texts = [document.text for document in documents]
+        self.reading = reading = Reading(
+            texts, domain, dropped, analyze_all(documents, domain, team)
+        )
         self.key = place_answers(reading, documents)
         _check(self.key)
         self.groups = duplicate_groups(reading.batch)

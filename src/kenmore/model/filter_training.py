@@ -30,6 +30,7 @@ from kenmore.triage.outlook import Outlook
 from kenmore.triage.training_set import TrainingSet
 from kenmore.triage.vote import Vote
 from kenmore.triage.vote_training import learn_vote
+from kenmore.workers import ALONE, Team
 
 METHODS = ("vote", *RULES)
 PRECISION = 0.9  # Unless another is asked for.
@@ -43,6 +44,7 @@ class Options(NamedTuple):
     method: str
     thresholds: dict[str, Any]
     dropped: Array  # The keys of patterns.
+    team: Team
 
 
 class FilterTrainer:
@@ -66,7 +68,9 @@ class FilterTrainer:
             targets,
             options,
         )
-        examples = TrainingSet(documents, targets, classes.labels(targets), domain, options.dropped)
+        examples = TrainingSet(
+            documents, targets, classes.labels(targets), domain, options.dropped, options.team
+        )
         self.blank = unreadable(examples.batch, examples.stems != NONE)
         self.groups = duplicate_groups(examples.batch)
         self.folds = assign_folds(self.groups, targets)
@@ -160,6 +164,7 @@ def checked_options(
     method: str,
     thresholds: Mapping[str, float] | None,
     dropped: Iterable[str] = (),
+    team: Team = ALONE,
 ) -> Options:
     precision, thresholds = PRECISION if precision is None else precision, thresholds or {}
     if not 0 < precision < 1:
@@ -176,7 +181,7 @@ def checked_options(
         if not isinstance(value, Real):
             raise DataError(f"The threshold {name} is {value!r}. Give a number.")
     given = {THRESHOLDS[name]: value for name, value in thresholds.items()}
-    return Options(precision, method, given, parsed_keys(dropped))
+    return Options(precision, method, given, parsed_keys(dropped), team)
 
 
 def _check_data(

@@ -1,6 +1,7 @@
 """The model file: a zip of one JSON manifest and plain arrays. See docs/how-it-works.md."""
 
 import dataclasses
+import hashlib
 import json
 import os
 import zipfile
@@ -11,6 +12,7 @@ from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 
 from kenmore.corpus import atomic
+from kenmore.corpus.output_rows import encoded
 from kenmore.errors import ModelError
 from kenmore.kernel.compiler import Array
 
@@ -39,6 +41,15 @@ def write(model: Any, target: os.PathLike[str] | IO[bytes]) -> None:
         for name, array in arrays.items():
             with file.open(name, "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
+
+
+def digest(model: Any) -> str:
+    """Of all that would be saved."""
+    arrays: dict[str, Array] = {}
+    summed = hashlib.sha256(encoded(_pack(model, "model", arrays)))
+    for array in arrays.values():
+        summed.update(array.tobytes())
+    return summed.hexdigest()
 
 
 def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored:

@@ -25,6 +25,7 @@ from kenmore.model.model import Model
 from kenmore.resolvers.taught import with_answers
 from kenmore.templates.filling import Clerk
 from kenmore.templates.keys import recast
+from kenmore.workers import Team
 
 if TYPE_CHECKING:
     from kenmore.deep.tuning import Tuner
@@ -50,6 +51,8 @@ def train(
     role: Sequence[str] = (),
     id: str | None = None,
     encoding: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Model:
     """Learn a filter from labels and an extractor from answers, whichever the data has.
@@ -60,10 +63,11 @@ def train(
     fixes any of R, M, I_sig and I_slot for the last three. `domain` is a bundled domain's name or a
     TOML file. `dropped` has the keys of patterns to ignore. `taught` has answers about words and
     clauses, as `Lessons` gives them. `deep` also tunes a close reader, from an `encoder` given by
-    hub name or folder. `text`, `label`, `role` and `id` name columns. `progress` is called with the
-    share of the work that is done.
+    hub name or folder. `text`, `label`, `role` and `id` name columns. `jobs` processes, or the
+    Dask cluster at `scheduler`, share the analysis. `progress` is called with the share of the work
+    that is done.
     """
-    options = checked_options(precision, method, thresholds, dropped)
+    options = checked_options(precision, method, thresholds, dropped, Team(jobs, scheduler))
     loaded = with_answers(load_domain(domain), taught)
     tuner = _tuner(encoder, method) if deep or encoder else None
     corpus = labelled(data, labels, text=text, label=label, role=role, id=id, encoding=encoding)
@@ -81,7 +85,9 @@ def train(
     if answered:
         known = [recast(document, loaded) for document in annotated(documents, classes)]
         try:
-            extracting = extraction.ExtractorTrainer(known, loaded, advance.step, options.dropped)
+            extracting = extraction.ExtractorTrainer(
+                known, loaded, advance.step, options.dropped, options.team
+            )
         except DataError as error:
             if role or not classes:
                 raise

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kenmore.autoslog.keys import NO_KEYS
-from kenmore.autoslog.matches import match, match_slots
+from kenmore.autoslog.matches import match_slots, matched_in
 from kenmore.autoslog.records import OCCURRENCE, Excerpts, Records, choose_precedents
 from kenmore.autoslog.wording import describe, with_filler
 from kenmore.circus.domains.domain import Domain
@@ -15,6 +15,7 @@ from kenmore.corpus import Document
 from kenmore.english.batch import join, read_batch
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import empty_table, table_of
+from kenmore.resolvers.spreading import analyze_all
 from kenmore.triage.cues import (
     KIND_BITS,
     Kind,
@@ -25,6 +26,7 @@ from kenmore.triage.cues import (
     word_rows,
 )
 from kenmore.triage.tally import Tally, tally
+from kenmore.workers import ALONE, Team
 
 FEWEST_TEXTS = 2  # A cue that occurs in one text alone has no record to speak of.
 
@@ -37,6 +39,7 @@ class TrainingSet:
         labels: list[Any],
         domain: Domain,
         dropped: Array = NO_KEYS,
+        team: Team = ALONE,
     ) -> None:
         """`targets` has a column for each class to learn. `labels` are for precedents to show.
 
@@ -47,7 +50,7 @@ class TrainingSet:
         self.targets, self.text = targets, join(texts)
         self.batch = read_batch(texts)
         self.words = word_cues(self.batch)
-        matched = match(self.batch, domain)
+        matched = matched_in(self.batch, domain, analyze_all(documents, domain, team))
         self.matched = matched.without(np.isin(signature_keys(matched.matches), dropped))
         self.found = all_cues(self.matched, self.words)
         self.keys = self._number_cues()

@@ -108,7 +108,7 @@ def _cross_validate(
         narrow.append(trainer.fit(folds != fold, gate.NARROW))
         advance()
     widened = (trainer.fit(folds != n, gate.WIDE, fit.scores) for n, fit in enumerate(narrow))
-    wide = list(islice(widened, np.bincount(folds).cumsum().searchsorted(_ENOUGH_TO_TELL) + 1))
+    wide = list(islice(widened, int(np.bincount(folds).cumsum().searchsorted(_ENOUGH_TO_TELL)) + 1))
     targets = trainer.data.targets[folds < len(wide)]
     before, after = (
         mean_average_precision(_held_out(fits[: len(wide)], folds), targets) or 0

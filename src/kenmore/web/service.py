@@ -1,19 +1,15 @@
 """A model's operations, from documents as they were sent to each result's JSON."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from kenmore.corpus import Document
+from kenmore.corpus.output_rows import encoded
 from kenmore.errors import DataError
 from kenmore.model.model import EVIDENCE, Model
 from kenmore.web import schemas
 
 SAMPLE = "Acme Corp, a maker of pumps, said that it paid $5 million for a plant in Peru on Monday."
-_JSON = TypeAdapter[Any](Any)  # Several times as fast as the json module.
-
 
 Numbered = list[tuple[int, schemas.Document]]  # By position in their own request.
 
@@ -58,7 +54,4 @@ def _encoded(sent: Numbered, results: Iterator[tuple[Document, Any]]) -> Iterato
     for (number, document), (_, result) in zip(sent, results, strict=True):
         record = result.to_json()
         record["id"] = str(number) if document.id is None else document.id
-        try:
-            yield _JSON.dump_json(record)
-        except ValueError:  # A lone surrogate has no UTF-8, but it has a JSON escape.
-            yield json.dumps(record).encode()
+        yield encoded(record)

@@ -18,7 +18,7 @@ from kenmore.corpus.formats.table import (
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
 
-_LARGEST_CELL = 2**31 - 1
+LARGEST_CELL = 2**31 - 1
 
 
 class _Fit(NamedTuple):
@@ -58,7 +58,7 @@ def _fit(head: str, delimiter: str) -> _Fit:
 
 
 def _grid(source: Source, delimiter: str, padded: bool) -> Iterator[list[str]]:
-    csv.field_size_limit(_LARGEST_CELL)
+    csv.field_size_limit(LARGEST_CELL)
     with source.open() as stream:
         line = ""
         lines = (line := each for each in stream)

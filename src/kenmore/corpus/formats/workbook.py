@@ -1,9 +1,10 @@
 """Excel output."""
 
 import datetime
+import json
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ MAX_CELL = 32_767
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 _PART = re.compile(r" \(part \d+\)$")
+_DATES = {"date": datetime.date, "datetime": datetime.datetime}
 _WIDTHS = (8, 60)
 _ROWS_FOR_WIDTHS = 200
 # Only what Excel will show exactly as it was typed: not 007, 1.50 or a long id.
@@ -42,6 +44,25 @@ def rejoined(row: Mapping[str, Any]) -> dict[str, Any]:
             cells[whole], value = f"{cells[whole]}{value}", ""
         cells[name] = value
     return cells
+
+
+def stored(rows: Iterable[Sequence[Any]]) -> bytes:
+    """Rows that wait for their workbook. No cell is a dict, so one can stand for a date."""
+
+    def tagged(cell: Any) -> Any:
+        return (
+            {type(cell).__name__: cell.isoformat()} if type(cell) in _DATES.values() else str(cell)
+        )
+
+    return json.dumps(list(rows), default=tagged).encode()
+
+
+def restored(data: bytes) -> Any:
+    def dated(tagged: dict[str, str]) -> Any:
+        ((kind, text),) = tagged.items()
+        return _DATES[kind].fromisoformat(text)
+
+    return json.loads(data, object_hook=dated)
 
 
 def write(path: Path, header: list[str], rows: Iterator[list[Any]]) -> None:

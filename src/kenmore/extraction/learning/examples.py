@@ -97,7 +97,7 @@ def leaders(groups: Array, values: Array) -> Array:
     """Where each group, in order, has its greatest value: the first such place."""
     places = np.full(groups.max(initial=NONE) + 1, NONE)
     _lead(groups.astype(np.int64), values.astype(float), places)
-    return places[places != NONE]
+    return np.asarray(places[places != NONE])
 
 
 def bags(count: int, features: Features, size: float | None = None) -> Bags:

@@ -1,0 +1,1 @@
+"""A command over any number of documents: streamed to a file, in parallel, and resumable."""
