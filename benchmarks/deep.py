@@ -10,7 +10,7 @@ import numpy as np
 import kenmore
 from benchmarks import common, extraction
 from benchmarks.common import print_heading, print_row, texts
-from benchmarks.speed import seconds, words
+from benchmarks.speed.measuring import seconds, words
 from kenmore.extraction.scoring import Scores
 from kenmore.triage.curves import Curve
 

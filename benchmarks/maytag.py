@@ -10,15 +10,13 @@ phrases, so the rows "local features" and "lexicon and vectors" do without them 
 """
 
 import gzip
-import json
-import subprocess
 from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks import common, speed
+from benchmarks import common
 from benchmarks.common import print_heading, print_row
 from kenmore.cases.selection import Tree
 from kenmore.corpus.words import COLUMNS, parse_words, plain_tag, read_words
@@ -206,33 +204,14 @@ def rerun_tables(data, split):
     print_row("Points", *(f"{g.mean():+.1f} ± {1.96 * g.std() / len(g) ** 0.5:.1f}" for g in gains))
 
 
-def time_tagger(name, tagger, words, python):
-    """From words to their tags, with the analysis. spaCy reads the same sentences."""
-    tagger.apply(words)
-    ours = speed.seconds(lambda: tagger.apply(words))
-    cells = [name, f"{len(words.words) / ours:,.0f}"]
-    if python:
-        texts = json.dumps([" ".join(words.words[span]) for span in words.sentences()])
-        theirs = float(subprocess.check_output([python, "-c", speed.SPACY], input=texts, text=True))
-        cells += [f"{len(words.words) / theirs:,.0f}", f"{theirs / ours:.1f}×"]
-    print_row(*cells)
-
-
 def main():
     parser = common.arguments(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
-    parser.add_argument("--speed", action="store_true", help="time the tagger, and no more")
-    parser.add_argument("--spacy", metavar="PYTHON", help="an interpreter that has en_core_web_sm")
     options = parser.parse_args()
     files = {
         name: [read_words(options.data / name / f"{s}.tsv.gz") for s in ("train", options.split)]
         for name in SETS
     }
-    if options.speed:
-        print_heading("Set", "Words a second", *(["spaCy", "Ratio"] if options.spacy else []))
-        for name, (train, held) in files.items():
-            time_tagger(name, train_tagger(train), held, options.spacy)
-        return
     print_heading("Set", "Setting", "Precision", "Recall", "Token F1")
     for name, (train, held) in files.items():
         for setting in SETTINGS:

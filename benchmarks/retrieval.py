@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import common
 from benchmarks.common import print_heading, print_row
-from benchmarks.speed import seconds
+from benchmarks.speed.measuring import seconds
 from kenmore.cases import CaseBase, Method
 from kenmore.model.cases import read_cases
 

@@ -33,7 +33,7 @@ def serving(model):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             greeting = next(line for line in server.stderr if "Serving" in line)
-            yield int(re.search(r":(\d+)/", greeting)[1])
+            yield int(re.search(r":(\d+)/", greeting)[1]), server.pid
         finally:
             server.terminate()
 
@@ -100,7 +100,7 @@ def main():
     print_heading("Operation", *heading, "Milliseconds for one alone", "Errors")
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         model.save(path := Path(folder, "model.kenmore"))
-        with serving(path) as port:
+        with serving(path) as (port, _):
             for operation in filter(able.get, able):
                 print_row(operation, *measure(model, port, operation, texts))
 

@@ -101,7 +101,7 @@ class Format(NamedTuple):
         return piece.header.moved(rows, header)
 
     def _packed(self, data: bytes) -> bytes:
-        return gzip.compress(data, 6, mtime=0) if self.zipped else data
+        return gzip.compress(data, 3, mtime=0) if self.zipped else data
 
 
 def write(

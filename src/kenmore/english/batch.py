@@ -1,7 +1,8 @@
 """Many texts as integer columns: the form that every compiled loop works on."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -46,23 +47,27 @@ def read_batch(texts: Sequence[str]) -> Batch:
 
 
 def batched(items: Iterable[tuple[Item, str]]) -> Iterator[tuple[list[Item], list[str]]]:
-    """Group (item, text) pairs so that each batch's columns stay in the processor's cache."""
-    group: list[Item] = []
-    texts: list[str] = []
-    size = 0
-    for item, text in items:
-        group.append(item)
-        texts.append(text)
-        size += len(text) + 50
-        if size >= BATCH_CHARACTERS:
-            yield group, texts
-            group, texts, size = [], [], 0
-    if group:
-        yield group, texts
+    """Group (item, text) pairs, and give each group's items and its texts."""
+    for group in _groups(items, itemgetter(1)):
+        yield [item for item, _ in group], [text for _, text in group]
 
 
 def batches_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    return (group for group, _ in batched((document, document.text) for document in documents))
+    return _groups(documents, attrgetter("text"))
+
+
+def _groups(items: Iterable[Item], text_of: Callable[[Any], str]) -> Iterator[list[Item]]:
+    """Small enough that a batch's columns stay in the processor's cache."""
+    group: list[Item] = []
+    size = 0
+    for item in items:
+        group.append(item)
+        size += len(text_of(item)) + 50
+        if size >= BATCH_CHARACTERS:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 @compiled

@@ -1,7 +1,9 @@
 """A trained filter: a method, and the policy that turns its scores into decisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from kenmore.deep.reader import Reader
 from kenmore.english.batch import batched
 from kenmore.extraction.informed import InformedVote
 from kenmore.kernel.compiler import Array
+from kenmore.kernel.tuples import grouped, made
 from kenmore.model.results import Explanation, Pattern, Prediction
 from kenmore.model.summary import Proof, Summary
 from kenmore.triage.classic.filter import ClassicFilter
@@ -22,6 +25,8 @@ from kenmore.triage.cues import KIND_BITS, Kind
 from kenmore.triage.evidence import Findings
 from kenmore.triage.policy import DECISIONS, Policy, Verdicts
 from kenmore.triage.vote import Vote, VoteFindings
+
+_WEIGHT = attrgetter("weight")
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Filter:
     doubt: Doubt | None = None  # These two come together.
     reader: Reader | None = None
 
-    def predict(self, documents: list[Document], evidence: int) -> Iterator[Prediction]:
+    def predict(self, documents: list[Document], evidence: int) -> list[Prediction]:
         findings = self.method.read([document.text for document in documents])
         scores, impressions = self._read_closely(findings)
         verdicts = self.policy.judge(scores, findings.unreadable)
@@ -110,32 +115,36 @@ class Filter:
         impressions: dict[int, Impression],
         verdicts: Verdicts,
         most: int,
-    ) -> Iterator[Prediction]:
+    ) -> list[Prediction]:
         learned, slope = self.classes.learned, self.policy.slope
         asked = verdicts.given | (np.arange(len(learned)) == verdicts.top[:, None])
         rows, columns = np.nonzero(asked)
         order = np.lexsort((-verdicts.logits[rows, columns], rows))
         rows, columns = rows[order], columns[order]
         biases = (slope * self.method.biases + self.policy.intercepts)[columns]
-        table = (
-            rows.tolist(),
-            columns.tolist(),
+        evidence = findings.evidence(rows, columns, verdicts.given[rows, columns], slope, most)
+        totals = (slope * (findings.scores - self.method.biases)[rows, columns]).tolist()
+        explanations = made(
+            Explanation,
+            [learned[column] for column in columns.tolist()],
             verdicts.probabilities[rows, columns].tolist(),
             biases.tolist(),
-            (slope * (findings.scores - self.method.biases)[rows, columns]).tolist(),
-            findings.evidence(rows, columns, verdicts.given[rows, columns], slope, most),
+            [
+                total - sum(map(_WEIGHT, shown))
+                for total, shown in zip(totals, evidence, strict=True)
+            ],
+            evidence,
+            [None] * len(rows),
         )
-        explained: list[list[Explanation]] = [[] for _ in documents]
-        for row, column, score, bias, total, evidence in zip(*table, strict=True):
-            remainder = total - sum([item.weight for item in evidence])
-            plain = Explanation(learned[column], score, bias, remainder, evidence)
-            closely = row in impressions
-            explained[row].append(
-                self._with_reader(plain, column, impressions[row]) if closely else plain
-            )
-        outcomes = self.classes.labels(verdicts.given), verdicts.decisions.tolist(), explained
-        for document, scores, label, decision, why in zip(
-            documents, verdicts.probabilities.tolist(), *outcomes, strict=True
-        ):
-            by_class = dict(zip(learned, scores, strict=True))
-            yield Prediction(document.id, label, why[0].score, DECISIONS[decision], why, by_class)
+        for n in np.flatnonzero(np.isin(rows, list(impressions))) if impressions else ():
+            explanations[n] = self._with_reader(explanations[n], columns[n], impressions[rows[n]])
+        explained = grouped(explanations, rows, len(documents))
+        return made(
+            Prediction,
+            [document.id for document in documents],
+            self.classes.labels(verdicts.given),
+            [why[0].score for why in explained],
+            [DECISIONS[decision] for decision in verdicts.decisions.tolist()],
+            explained,
+            map(dict, map(zip, repeat(learned), verdicts.probabilities.tolist())),
+        )

@@ -36,6 +36,8 @@ def unlabelled(data: Any, usual: Columns | None = None) -> Iterable[Document]:
         return read(data, usual=usual)
     items = iter(data)
     first = list(islice(items, 1))
+    if first and isinstance(first[0], Document):
+        return chain(first, items)
     if first and not isinstance(first[0], str | float | None):
         return read(chain(first, items), usual=usual)
     return _numbered(chain(first, items))

@@ -13,7 +13,7 @@ from kenmore.circus.views import Parse
 from kenmore.corpus import Classes, Columns, Document, Label, atomic
 from kenmore.corpus.labels import meaning
 from kenmore.deep.reader import Reader
-from kenmore.english.batch import batched
+from kenmore.english.batch import batches_of
 from kenmore.errors import DataError
 from kenmore.extraction.extractor import Extractor
 from kenmore.extraction.key import Unaligned
@@ -110,7 +110,7 @@ class Model:
     ) -> Iterator[tuple[Document, Prediction]]:
         """Each document with its prediction, a batch at a time."""
         filter = self.require_filter()
-        for documents, _ in self._batches(data):
+        for documents in self._batches(data):
             yield from zip(documents, filter.predict(documents, evidence), strict=True)
 
     def judge(self, texts: Sequence[str]) -> Verdicts:
@@ -129,8 +129,8 @@ class Model:
     def stream_events(self, data: Any) -> Iterator[tuple[Document, Extraction]]:
         """Each document with its events, a batch at a time."""
         extractor = self.require_extractor()
-        for documents, texts in self._batches(data):
-            found = extractor.read(texts, self.reader)
+        for documents in self._batches(data):
+            found = extractor.read([document.text for document in documents], self.reader)
             found = with_templates(self.clerk, documents, found) if self.clerk else found
             for document, events in zip(documents, found, strict=True):
                 yield document, Extraction(document.id, events)
@@ -193,8 +193,8 @@ class Model:
         """Write one file, whole or not at all."""
         storage.save(self, path)
 
-    def _batches(self, data: Any) -> Iterator[tuple[list[Document], list[str]]]:
-        return batched((document, document.text) for document in unlabelled(data, self.columns))
+    def _batches(self, data: Any) -> Iterator[list[Document]]:
+        return batches_of(unlabelled(data, self.columns))
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -1,8 +1,9 @@
 """The default method: one additive vote of words, patterns and word vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from kenmore.english.content import content_words, unreadable
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
+from kenmore.kernel.tuples import grouped, made
 from kenmore.triage import gate
 from kenmore.triage.ballot import (
     Ballot,
@@ -58,8 +60,12 @@ class Vote:
         return table_of(self.records.keys)
 
     @cached_property
-    def _reasons(self) -> dict[tuple[int, int, bool], Reason]:
-        return {}
+    def reason(self) -> Callable[[int, int, bool], Reason]:
+        """For a row and a column, with precedents of the class if it favours that."""
+        return cache(partial(_reason, self.records, self.excerpts))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "reason"}
 
     def read(self, texts: Sequence[str]) -> "VoteFindings":
         batch = read_batch(texts)
@@ -84,16 +90,12 @@ class Vote:
         """What each sentence adds for each class beyond its cues. Labels alone teach none."""
         return np.zeros((len(batch.sentences), len(self.biases)))
 
-    def reason(self, row: int, column: int, favours: bool) -> Reason:
-        if (reason := self._reasons.get((row, column, favours))) is None:
-            records = self.records
-            reason = self._reasons[row, column, favours] = Reason(
-                records.wordings[row],
-                int(records.counts[row, column]),
-                int(records.totals[row]),
-                tuple(records.examples(row, column, favours, self.excerpts)),
-            )
-        return reason
+
+def _reason(records: Records, excerpts: Excerpts, row: int, column: int, favours: bool) -> Reason:
+    counts = int(records.counts[row, column]), int(records.totals[row])
+    return Reason(
+        records.wordings[row], *counts, (*records.examples(row, column, favours, excerpts),)
+    )
 
 
 @dataclass(frozen=True)
@@ -136,20 +138,21 @@ class VoteFindings:
             batch.tokens["end"][sentences["stop"] - 1],
             *spans_of(cues, self.matched),
         )
-        table = (
-            picks["question"],
-            owners,
-            columns[picks["question"]],
-            cues["row"],
-            slope * picks["weight"],
-            *(np.asarray(offsets - origins) for offsets in spans),
+        starts, ends, lefts, rights = ((offsets - origins).tolist() for offsets in spans)
+        texts, weights = [self.texts[owner] for owner in owners.tolist()], slope * picks["weight"]
+        asked = cues["row"].tolist(), columns[picks["question"]].tolist(), (weights > 0).tolist()
+        wordings, *records = zip(*map(self.vote.reason, *asked), strict=True) if texts else [()] * 4
+        evidence = made(
+            Evidence,
+            starts,
+            ends,
+            [text[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
+            weights.tolist(),
+            matches := list(zip(lefts, rights, strict=True)),
+            [
+                wording or quoted(text[left:right])
+                for wording, text, (left, right) in zip(wordings, texts, matches, strict=True)
+            ],
+            *records,
         )
-        result: list[list[Evidence]] = [[] for _ in documents]
-        for question, owner, column, row, weight, start, end, *span in zip(
-            *(values.tolist() for values in table), strict=True
-        ):
-            text, (wording, *record) = self.texts[owner], self.vote.reason(row, column, weight > 0)
-            wording = wording or quoted(text[span[0] : span[1]])
-            evidence = start, end, text[start:end], weight, tuple(span), wording, *record
-            result[question].append(Evidence._make(evidence))
-        return result
+        return grouped(evidence, picks["question"], len(documents))

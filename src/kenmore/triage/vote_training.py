@@ -23,7 +23,9 @@ RATIO_FLOOR = 2.0  # A cue's scale with no record. Without it, the vote trusts n
 RATIO_PRIOR = 3.0  # Imaginary texts, at the base rate, in every record.
 VECTOR_SCALE = 0.5
 REGULARISATION = 10.0
-WORTH_PARSING = 0.003  # The average precision that the wide gate has to add, to be chosen.
+# The wide gate has to add this much average precision, beyond what chance gives with so few
+# positives. The second figure is about three standard errors for one positive.
+WORTH_PARSING, _CHANCE = 0.003, 0.1
 _ENOUGH_TO_TELL = 2000  # Held-out documents.
 
 
@@ -114,9 +116,9 @@ def _cross_validate(
         mean_average_precision(_held_out(fits[: len(wide)], folds), targets) or 0
         for fits in (narrow, wide)
     )
-    return (
-        (gate.WIDE, [*wide, *widened]) if after > before + WORTH_PARSING else (gate.NARROW, narrow)
-    )
+    if after - before > WORTH_PARSING + _CHANCE / np.sqrt(max(targets.sum(), 1)):
+        return gate.WIDE, [*wide, *widened]
+    return gate.NARROW, narrow
 
 
 def _held_out(fits: list[Fit], folds: Array) -> Array:

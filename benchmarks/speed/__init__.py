@@ -1,0 +1,1 @@
+"""Every feature through every interface, beside the peers, with its peak memory."""
