@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 
 from kenmore.kernel import cache
@@ -30,3 +34,30 @@ def test_the_cache_version_follows_a_change_in_a_callee(tmp_path, monkeypatch):
         cache._fingerprint.cache_clear()
         versions.add(cache._fingerprint(tmp_path / "caller.py"))
     assert len(versions) == 2
+
+
+def compiling(**environment):
+    """What a fresh process says, as it runs one compiled loop as a command would."""
+    script = (
+        "from kenmore.cli.commands import _tell_of_compiling as tell; import numpy\n"
+        "from kenmore.kernel import compiler, hashing; compiler.announce_compiling(tell)\n"
+        "assert hashing.table_of(numpy.arange(3))['value'].max() == 2"
+    )
+    kept = {k: v for k, v in os.environ.items() if k not in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR")}
+    command = [sys.executable, "-c", script]
+    return subprocess.run(
+        command, env=kept | environment, capture_output=True, text=True, check=True
+    ).stderr
+
+
+def test_the_first_run_compiles_and_says_so_and_a_damaged_cache_is_mended(tmp_path):
+    assert compiling(HOME=str(tmp_path)).count("only once") == 1
+    assert compiling(HOME=str(tmp_path)) == ""
+    for path in (tmp_path / ".cache" / "kenmore").iterdir():
+        path.write_bytes(path.read_bytes()[:500])
+    assert [compiling(HOME=str(tmp_path))[:9] for _ in range(2)] == ["Compiling", ""]
+
+
+def test_it_runs_with_no_folder_to_write_in(tmp_path):
+    (tmp_path / "file").touch()
+    assert "set NUMBA_CACHE_DIR" in compiling(HOME=str(tmp_path / "file"))

@@ -1,6 +1,7 @@
 """Each timing has a process of its own, held to one core unless it asks for more."""
 
 import json
+import shlex
 import subprocess
 import sys
 import time
@@ -51,6 +52,11 @@ def whole(*command, cores=1):
 
 def cli(*arguments, cores=1):
     return whole(sys.executable, "-m", "kenmore", *arguments, cores=cores)
+
+
+def side_by_side(*commands):
+    lines = (shlex.join(map(str, [sys.executable, "-m", "kenmore", *each])) for each in commands)
+    return whole("sh", "-c", "{} & {} && wait $!".format(*lines), cores=2)
 
 
 def _self_timed(command, given=""):

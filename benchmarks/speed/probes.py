@@ -3,6 +3,7 @@
 Each probe is given its subject, the file to time, and another file to warm up on.
 """
 
+import gc
 import gzip
 import json
 import pickle
@@ -103,6 +104,7 @@ if __name__ == "__main__":
     read, work = globals()[name](subject)
     work(read(warming))
     data = read(timed)
+    gc.collect()  # Or what loading left would be collected, by chance, in some timings.
     start = time.perf_counter()
     result = work(data)
     print(time.perf_counter() - start)

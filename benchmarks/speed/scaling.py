@@ -7,7 +7,7 @@ import sys
 from functools import partial
 
 from benchmarks.common import print_heading, print_row, texts
-from benchmarks.speed.measuring import cli, in_turns, whole, words
+from benchmarks.speed.measuring import cli, in_turns, side_by_side, whole, words
 from benchmarks.speed.workloads import DOMAIN, LONG, SHORT, save_rows
 
 _ONE_BY_TFIDF = (
@@ -32,7 +32,7 @@ def start(bench):
 
 
 def growth(bench):
-    out, model = bench.folder / "out.jsonl", bench.folder / "trained"
+    out, tsv, model = (bench.folder / name for name in ("out.jsonl", "out.tsv", "trained"))
     commands = {
         "train": lambda n: ["train", bench.labelled(n, 25), "-o", model],
         "train with answers": lambda n: ["train", bench.answered(n // 3, 25), "-o", model],
@@ -42,14 +42,14 @@ def growth(bench):
             for name, command in _streaming(bench).items()
         },
         "tagger train": lambda n: ["tagger", "train", bench.words(n // 2, 1, "train"), "-o", model],
-        "tagger apply": lambda n: ["tagger", "apply", bench.tagger, bench.words(n, 5), "-o", out],
+        "tagger apply": lambda n: ["tagger", "apply", bench.tagger, bench.words(n, 5), "-o", tsv],
         "cases test": lambda n: [
             "cases",
             "test",
             bench.cases(20_000, 1, "train"),
             bench.cases(n, 25),
             "-o",
-            out,
+            tsv,
         ],
     }
     print_heading("Command", "A tenth", "The whole", "Time", "Memory")
@@ -60,11 +60,24 @@ def growth(bench):
 
 
 def cores(bench):
-    """The cluster has two workers, and shares this machine with its scheduler and its client."""
+    """Two commands at once, each on half of the files, show the most that this machine can give.
+
+    The cluster has two workers, and shares the two cores with its scheduler and its client.
+    """
     from distributed import LocalCluster
 
-    out, parts = bench.folder / "out.jsonl", bench.folder / "part-*.jsonl"
-    print_heading("Command", "Input", "Words", "One core", "Two", "Ratio", "Cluster", "By file")
+    out, other, parts = (bench.folder / f"{name}.jsonl" for name in ("out", "other", "part-*"))
+    print_heading(
+        "Command",
+        "Input",
+        "Words",
+        "One core",
+        "Two",
+        "Ratio",
+        "Two halves at once",
+        "Cluster",
+        "By file",
+    )
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         there = "--scheduler", cluster.scheduler_address
@@ -73,17 +86,22 @@ def cores(bench):
                 documents, sentences = bench.size(shape)
                 sizes = [documents // (1 if name == "classify" else 4) + n for n in range(4)]
                 files = [bench.file(size, sentences) for size in sizes]
-                one, two, *clustered = in_turns(
+                one, two, *others = in_turns(
                     bench.repeats,
                     partial(cli, *command, *files, "-o", out),
                     partial(cli, *command, *files, "-o", out, "--jobs", 2, cores=2),
+                    partial(
+                        side_by_side,
+                        [*command, *files[:2], "-o", out],
+                        [*command, *files[2:], "-o", other],
+                    ),
                     *(
                         partial(cli, *command, *files, "-o", o, *there, cores=2)
                         for o in (out, parts)
                     ),
                 )
                 count = sum(words(texts(bench.rows(size, sentences))) for size in sizes)
-                ratios = (f"{one.seconds / taken.seconds:.2f}×" for taken in (two, *clustered))
+                ratios = (f"{one.seconds / taken.seconds:.2f}×" for taken in (two, *others))
                 print_row(name, shape.split()[1], f"{count:,}", one, two, *ratios)
 
 

@@ -16,7 +16,7 @@ from kenmore.english.sentences import LONGEST
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import Shape, keys_of
 from kenmore.english.vectors import Vectors, expect_vector, vectors
-from kenmore.extraction.learning.examples import DIMENSIONS, joined, keyed
+from kenmore.extraction.learning.examples import joined, keyed
 from kenmore.extraction.results import Span
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined
 from kenmore.kernel.sets import one_of
@@ -24,6 +24,8 @@ from kenmore.kernel.tuples import made
 from kenmore.resolvers.coreference.entities import find_entities
 from kenmore.resolvers.resolution import analyze
 from kenmore.triage.cues import Kind, word_cues
+
+DIMENSIONS = 128  # The leading ones of the word vectors. The rest added nothing.
 
 
 class Words:

@@ -10,8 +10,6 @@ import numpy as np
 from kenmore.kernel.compiler import NONE, Array, compiled
 from kenmore.kernel.hashing import Key, combine, empty_table, intern, key_of
 
-DIMENSIONS = 128  # The leading ones of the word vectors. The rest added nothing.
-
 # A column of symbols, or several that count only in combination.
 Feature: TypeAlias = Array | tuple[Array, ...]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.learning.examples import DIMENSIONS, Bags, Examples
+from kenmore.extraction.learning.examples import Bags, Examples
 from kenmore.kernel.compiler import NONE, Array, compiled, inlined, unsigned
 from kenmore.kernel.hashing import AHEAD, expect, find, table_of
 
@@ -44,7 +44,8 @@ class Scorer:
         return table_of(self.keys)
 
     def logits(self, examples: Examples) -> Array:
-        if self.parameters.directions.shape[::2] != (examples.slots.shape[1], DIMENSIONS):
+        shape = examples.slots.shape[1], examples.vectors.shape[1]
+        if self.parameters.directions.shape[::2] != shape:
             raise ValueError("the scorer was made for other examples")
         rows = look_up(examples, self._table, len(self.keys))
         logits, parts = (
@@ -95,7 +96,7 @@ def _add_bag(rows: Rows, bag: int, weights: Array, logits: Array) -> None:
 def _add_vector(vector: Array, directions: Array, logits: Array) -> None:
     for column in range(len(logits)):
         direction, total = directions[column], np.float32(0)
-        for dimension in range(DIMENSIONS):
+        for dimension in range(len(vector)):
             total += vector[dimension] * direction[dimension]
         logits[column] += total
 
