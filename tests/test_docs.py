@@ -23,7 +23,10 @@ def commands_of(group, prefix=""):
 @pytest.mark.parametrize("page", sorted(name for name in PAGES if "```python" in PAGES[name]))
 def test_the_python_examples_run_and_print(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL)), {})
+    exec(
+        "\n".join(re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL)),
+        {"__name__": "__main__"},
+    )
     assert capsys.readouterr().out
 
 

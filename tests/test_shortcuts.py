@@ -25,16 +25,17 @@ def test_the_gate_widens_only_where_patterns_matter(by_syntax):
     for number in range(600):
         label, verb = number % 2, dice.choice(verbs)
         denied = not label if by_syntax else dice.random() < 0.5
-        news = f"Reports {'deny' if denied else 'say'} that the old firm {verb} its rival."
-        other = f"Clerks {'say' if denied else 'deny'} that the old firm opened late."
-        topic = "" if by_syntax else f" {['Rain', 'Snow'][label]} fell." * (dice.random() < 0.3)
-        parts = dice.sample([news, other], 2) + [f"Prices rose {dice.randrange(99)} cents."] * 2
-        texts.append(" ".join(parts) + topic)
+        said = [f"Reports {'deny' if denied else 'say'} that the old firm {verb} its rival."]
+        said += [f"Reports {'say' if denied else 'deny'} that the old firm opened its shop."]
+        side = 1 - label if by_syntax and dice.random() > 0.6 else label
+        topic = f"{['Rain', 'Snow'][side]} fell."
+        extra = " ".join(f"Prices rose {dice.randrange(99)} cents." for _ in range(3))
+        texts.append(" ".join([topic, *dice.sample(said, 2), extra]))
         labels.append(label)
     documents, targets = [Document("", text) for text in texts], np.array(labels, bool)[:, None]
     trainer = VoteTrainer(TrainingSet(documents, targets, labels, load_domain(None)))
-    share, fits = _cross_validate(trainer, np.arange(600) % 5, lambda: None)
-    assert (share, len(fits)) == (gate.WIDE if by_syntax else gate.NARROW, 5)
+    breadth, fits = _cross_validate(trainer, np.arange(600) % 5, lambda: None)
+    assert (breadth, len(fits)) == (gate.WIDE if by_syntax else gate.NARROW, 5)
 
 
 def test_less_evidence_is_the_start_of_more(model, rows):
@@ -82,3 +83,10 @@ def test_compiled_columns_equal_numpys():
     assert list(highest(groups, values, 40)) == [
         values[groups == k].max(initial=0) for k in range(40)
     ]
+
+
+def test_the_narrow_gate_takes_each_documents_most_appealing_sentences():
+    batch = read_batch(["It rained. " * 3, "It rained. " * 30, "It rained."])
+    appeal = np.array([2, 5, 5, *range(30), 0.5])
+    assert list(np.flatnonzero(gate.passing(batch, appeal, 1, gate.NARROW))) == [1, *range(28, 33)]
+    assert np.array_equal(gate.passing(batch, appeal, 1, gate.WIDE), appeal >= 1)

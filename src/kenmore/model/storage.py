@@ -16,7 +16,7 @@ from kenmore.corpus.output_rows import encoded
 from kenmore.errors import ModelError
 from kenmore.kernel.compiler import Array
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "kenmore.json"
 NOTICE = "This file holds sentences of the training documents, with their ids, labels and answers."
 _KINDS = {

@@ -5,7 +5,8 @@ import numpy as np
 from kenmore.english.batch import Batch
 from kenmore.kernel.compiler import NONE, Array, compiled, unsigned
 
-NARROW, WIDE = 0.05, 0.25  # The shares of the training text that a gate can let through.
+APPEALING_SHARE = 0.25  # Of the training text.
+NARROW, WIDE = 0.15, 1.0  # Breadths: the share of a document's sentences that may be parsed.
 
 
 def sentence_appeal(batch: Batch, stems: Array, appeals: Array) -> Array:
@@ -23,12 +24,28 @@ def stem_appeals(totals: Array, counts: Array, rates: Array) -> Array:
     return np.asarray(excess.max(axis=1), np.float32)
 
 
-def threshold(batch: Batch, appeal: Array, training: Array, share: float) -> float:
-    """The appeal from which a share of the `training` sentences' tokens is parsed."""
+def threshold(batch: Batch, appeal: Array, training: Array) -> float:
+    """The appeal from which a share of the `training` sentences' tokens is worth parsing."""
     lengths = (batch.sentences["stop"] - batch.sentences["first"])[training]
     if not len(lengths):
         return 0.0
-    return float(np.quantile(appeal[training], 1 - share, weights=lengths, method="inverted_cdf"))
+    level = np.quantile(
+        appeal[training], 1 - APPEALING_SHARE, weights=lengths, method="inverted_cdf"
+    )
+    return float(level)
+
+
+def passing(batch: Batch, appeal: Array, level: float, breadth: float) -> Array:
+    """Which sentences to parse: each document's most appealing, of those that reach the level."""
+    appealing = np.flatnonzero(appeal >= level)
+    owners = batch.sentences["document"][appealing]
+    ranked, ranks = (
+        appealing[np.lexsort((-appeal[appealing], owners))],
+        np.arange(len(owners)) - owners.searchsorted(owners),
+    )
+    passed = np.zeros(len(appeal), bool)
+    passed[ranked[ranks < breadth * np.diff(batch.openings)[owners]]] = True
+    return passed
 
 
 @compiled

@@ -17,7 +17,6 @@ from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
 from kenmore.kernel.tuples import grouped, made
-from kenmore.triage import gate
 from kenmore.triage.ballot import (
     Ballot,
     Questions,
@@ -29,6 +28,7 @@ from kenmore.triage.ballot import (
 from kenmore.triage.close import Passage, Sentence
 from kenmore.triage.cues import Kind, find_cues, spans_of, word_cues, word_rows
 from kenmore.triage.evidence import Evidence, Reason
+from kenmore.triage.gate import WIDE, passing, sentence_appeal
 from kenmore.triage.tally import tally, vector_sums, weigh
 
 PASSAGE = 6  # The sentences that a close reader chooses among.
@@ -47,6 +47,7 @@ class Vote:
     weights: Array
     piece_weights: Array
     biases: Array
+    breadth: float = field(default=WIDE, kw_only=True)  # Before format 3, it was always wide.
 
     def __post_init__(self) -> None:
         # Compiled loops do not check bounds, so a model from a file is checked here.
@@ -72,7 +73,9 @@ class Vote:
         words = word_cues(batch)
         rows = word_rows(self._table, words)
         stems = rows[:, Kind.STEM]
-        parsed = gate.sentence_appeal(batch, stems, self.appeals) >= self.gate
+        parsed = passing(
+            batch, sentence_appeal(batch, stems, self.appeals), self.gate, self.breadth
+        )
         matched = match(batch, self.domain, parsed)
         found = find_cues(matched, words, rows, self._table)
         counted = tally(batch, found, parsed, len(self.scales))

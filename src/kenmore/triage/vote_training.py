@@ -34,16 +34,16 @@ def learn_vote(
 ) -> tuple[Vote, Array, Iterator[Vote]]:
     """The vote of all the data, each document's score by its fold's vote, and those votes."""
     trainer, folds = VoteTrainer(data), np.unique(folds, return_inverse=True)[1]
-    share, fits = _cross_validate(trainer, folds, advance)
+    breadth, fits = _cross_validate(trainer, folds, advance)
     records, table = data.records(data.kinds >= Kind.STEM), vectors()
     excerpts = data.excerpts(records.precedents["sentence"])
 
     def vote_of(fit: Fit) -> Vote:
         piece_weights = table.rows @ fit.directions.astype(np.float32) * table.scales[:, None]
         learned = fit.scales, fit.appeals, fit.gate, fit.weights, piece_weights, fit.biases
-        return Vote(data.matched.domain, records, excerpts, *learned)
+        return Vote(data.matched.domain, records, excerpts, *learned, breadth=breadth)
 
-    whole = trainer.fit(np.ones(len(folds), bool), share)
+    whole = trainer.fit(np.ones(len(folds), bool), breadth)
     return vote_of(whole), _held_out(fits, folds), map(vote_of, fits)
 
 
@@ -63,20 +63,18 @@ class VoteTrainer:
         sums, factors = vector_sums(data.batch)
         self.units = sums * factors[:, None].astype(np.float32)
 
-    def fit(self, training: Array, share: float = gate.NARROW, near: Array | None = None) -> Fit:
+    def fit(self, training: Array, breadth: float = gate.NARROW, near: Array | None = None) -> Fit:
         """Learn from the documents that `training` marks, and from nothing about the others.
 
-        `share` is the gate's. `near` is the scores of a like fit, which make this one quicker.
+        `breadth` is the gate's. `near` is the scores of a like fit, which make this one quicker.
         """
         data, targets = self.data, self.data.targets[training]
         totals, counts = data.statistics(training)
         rates = (targets.sum(axis=0) + 0.5) / (len(targets) + 1)
         appeals = gate.stem_appeals(totals, counts, rates)
         appeal = gate.sentence_appeal(data.batch, data.stems, appeals)
-        level = gate.threshold(
-            data.batch, appeal, training[data.batch.sentences["document"]], share
-        )
-        counted = data.tally(appeal >= level)
+        level = gate.threshold(data.batch, appeal, training[data.batch.sentences["document"]])
+        counted = data.tally(gate.passing(data.batch, appeal, level, breadth))
         scales = self._scales(totals, counts, rates, len(targets))
         cues = data.matrix(counted, weigh(counted, scales))
         dense = self.units[training]
@@ -104,7 +102,7 @@ class VoteTrainer:
 def _cross_validate(
     trainer: VoteTrainer, folds: Array, advance: Callable[[], None]
 ) -> tuple[float, list[Fit]]:
-    """The gate's share, which is narrow unless patterns prove their worth, and each fold's fit."""
+    """The gate's breadth, narrow unless patterns prove their worth, and each fold's fit."""
     narrow = []
     for fold in range(folds.max() + 1):
         narrow.append(trainer.fit(folds != fold, gate.NARROW))
