@@ -1,10 +1,15 @@
 import json
 import pickle
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import kenmore
+from kenmore.model import storage
 from kenmore.model.filter_training import METHODS
 
 
@@ -41,12 +46,13 @@ def test_a_damaged_file_is_refused(damage, model_file, tmp_path):
         kenmore.load(tmp_path / "bad")
 
 
-def rewritten(source, target, change):
+def rewritten(source, target, change, sealed=True):
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
         manifest = json.loads(old.read("kenmore.json"))
         change(manifest)
-        for name in old.namelist():
+        for name in set(old.namelist()) - {storage.SEAL}:
             new.writestr(name, json.dumps(manifest) if name == "kenmore.json" else old.read(name))
+        new.writestr(storage.SEAL, storage.seal_of(new if sealed else old))
     return target
 
 
@@ -63,3 +69,42 @@ def test_arrays_that_do_not_fit_together_are_refused(model_file, tmp_path):
 
     with pytest.raises(kenmore.ModelError, match="damaged"):
         kenmore.load(rewritten(model_file, tmp_path / "odd", shorten))
+
+
+def test_an_edited_file_is_refused(model_file, tmp_path):
+    def edit(manifest):
+        manifest["model"]["filter"]["policy"]["slope"] = 9
+
+    assert kenmore.load(rewritten(model_file, tmp_path / "own", edit)).filter.policy.slope == 9
+    with pytest.raises(kenmore.ModelError, match="damaged"):
+        kenmore.load(rewritten(model_file, tmp_path / "edited", edit, sealed=False))
+
+
+def test_a_pickle_is_never_run(model_file, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "sprung",)
+
+    (tmp_path / "whole").write_bytes(pickle.dumps(Trap()))
+    with zipfile.ZipFile(model_file) as old, zipfile.ZipFile(tmp_path / "inside", "w") as new:
+        new.writestr("kenmore.json", old.read("kenmore.json"))
+        for name in (name for name in old.namelist() if name.endswith(".npy")):
+            with new.open(name, "w") as member:
+                np.save(member, np.array([Trap()]), allow_pickle=True)
+        new.writestr(storage.SEAL, storage.seal_of(new))
+    for name in "whole", "inside":
+        with pytest.raises(kenmore.ModelError, match="not a Kenmore model"):
+            kenmore.load(tmp_path / name)
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_a_kill_during_a_save_leaves_the_earlier_file_whole(model_file, tmp_path):
+    script = """
+import kenmore, numpy, os, sys
+model = kenmore.load(sys.argv[1])
+numpy.save = lambda *_, **__: os.kill(os.getpid(), 9)
+model.save(sys.argv[1])
+"""
+    (copy := tmp_path / "model").write_bytes(model_file.read_bytes())
+    assert subprocess.run([sys.executable, "-c", script, copy]).returncode == -9
+    assert copy.read_bytes() == model_file.read_bytes()

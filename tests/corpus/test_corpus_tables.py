@@ -75,6 +75,11 @@ def test_text_is_kept_exactly_and_rows_are_counted_as_a_spreadsheet_does(save):
     ]
 
 
+def test_a_cell_of_several_lines_with_commas_is_not_taken_for_rows(save):
+    path = save("a.csv", 'id,text\n1,"Dear Sir\nIn May, it rained\nYours, Ann"\n')
+    assert [document.text.count("\n") for document in read(path)] == [2]
+
+
 def test_unquoted_tsv_may_open_a_cell_with_a_quotation(save):
     path = save("a.tsv", 'id\ttext\n1\t"We won," she said.\n2\t"Two\nlines"\n')
     assert [document.text for document in read(path)] == ['"We won," she said.', "Two\nlines"]
@@ -134,6 +139,8 @@ def test_parquet_keeps_lists_and_zoned_times(save):
         ("a.csv", "id,text\n", "only a header"),
         ("a.csv", 'id,text\n1,"Open\n2,Fine\n', r"row 2 .*double quote"),
         ("a.csv", 'id,text\n1,"Open\n2,"Fine"\n', r"row 2 .*double quote"),
+        ("a.csv", 'id,text\n1,"Open, yes\n2,Fine\n3,A pipe of 5"\n', r"row 2 .*double quote"),
+        ("a.csv", 'text,label\n"Open,yes\nFine,no\nA pipe of 5",no\n', r"row 2 .*double quote"),
         ("a.tsv", 'id\ttext\n1\t"Open\n2\tFine\n', r"row 2 .*double quote"),
         ("a.csv", "id,text\n1,Fine\n2,One, two, three, four, five\n", "row 3 has 6 cells"),
         ("a.csv", "It rained all day,no\nThe sun came out,no\n", "looks like a document"),

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from kenmore.corpus import limits
+from kenmore.errors import DataError
+
 Label = str | int | float | bool
 
 
@@ -78,9 +81,18 @@ class Document:
     answers_picked: bool = False
     """The same of its answers alone, as when a person chose which documents to mark."""
 
+    def __post_init__(self) -> None:
+        if len(self.text) > limits.DOCUMENT:
+            raise DataError(
+                f"{self.name} is longer than the limit of {limits.DOCUMENT:,} characters. "
+                "Split it into several documents."
+            )
+
     @property
     def name(self) -> str:
         """For a message."""
+        if self.place.endswith(self.id) and not self.id.isdecimal():
+            return self.place
         return f'{self.place} (id "{self.id}")' if self.place else f'The document "{self.id}"'
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 from kenmore.corpus.columns import NONE, Sample, advise, describe
 from kenmore.corpus.corpus import Corpus
 from kenmore.corpus.document import Answer, Columns, Document
-from kenmore.corpus.formats import delimited, excel, jsonlines, memory, muc, parquet, plaintext
+from kenmore.corpus.formats import delimited, excel, jsonlines, memory, muc, parquet, plaintext, ris
 from kenmore.corpus.formats.table import Table
 from kenmore.corpus.labels import labels_of
 from kenmore.corpus.source import Source
@@ -125,7 +125,8 @@ class _Reader:
                 self._add_folder(Path(name))
             else:
                 self._add_file(Source(Path(name), self.encoding))
-                self.corpus.paths += [] if name == "-" else [Path(name)]
+                path = Path("/dev/stdin" if name == "-" else name)
+                self.corpus.paths += [path] if path.is_file() else []
 
     def add_table(self, table: Table, sampled: Table | None = None) -> None:
         rows = [row for _, row in islice((sampled or table).rows(), self.sample_size)]
@@ -164,6 +165,8 @@ class _Reader:
                 self.add_table(delimited.read(source, self.corpus.note))
             case ".jsonl" | ".ndjson" | ".json":
                 self.add_table(jsonlines.read(source))
+            case ".ris":
+                self.add_table(ris.read(source, self.labelled))
             case _:
                 self._add_by_content(source)
 
@@ -175,12 +178,14 @@ class _Reader:
             return
         if jsonlines.recognises(head):
             self.add_table(jsonlines.read(source))
+        elif ris.recognises(head):
+            self.add_table(ris.read(source, self.labelled))
         elif self.asked.text or self.asked.labels or self.asked.roles or delimited.recognises(head):
             self.add_table(delimited.read(source, self.corpus.note))
         elif source.suffix not in plaintext.SUFFIXES:
             raise DataError(
                 f"{source.name} is in no format that Kenmore reads. "
-                "Save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .txt."
+                "Save it as .csv, .tsv, .xlsx, .jsonl, .parquet, .ris or .txt."
             )
         elif self.labelled:
             raise DataError(
@@ -207,7 +212,8 @@ class _Reader:
 
     def _add_folder(self, folder: Path) -> None:
         files = [Source(path, self.encoding) for path in plaintext.files_under(folder)]
-        prose = any(s.suffix in plaintext.SUFFIXES and s.path.name[0] != "_" for s in files)
+        texts = (s.path.name.lower() for s in files if s.suffix in plaintext.SUFFIXES)
+        prose = any(not name.startswith(("_", "readme", "licen")) for name in texts)
         if not prose and (paths := parquet.partitions(folder)):
             self.add_table(parquet.read_all(str(folder), [Source(path) for path in paths]))
             self.corpus.paths += paths

@@ -9,10 +9,11 @@ import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO, cast
+from typing import IO, Any, BinaryIO, TextIO
 
+from kenmore.corpus import limits
 from kenmore.errors import DataError, OptionError
 
 _HEAD = 1 << 16
@@ -50,7 +51,27 @@ class Source:
                     text.seek(0)
                 yield text
 
-    def text(self, limit: int = -1) -> str:
+    def lines(self) -> Iterator[str]:
+        with self.open() as stream:
+            for number, line in enumerate(iter(partial(stream.readline, limits.ROW + 1), ""), 1):
+                if len(line) > limits.ROW:
+                    raise DataError(
+                        f"{self.name}, line {number} is longer than the limit of {limits.ROW:,} "
+                        "characters. Check that the file has a document on each line."
+                    )
+                yield line
+
+    def whole(self) -> str:
+        with self._bytes() as stream:
+            stream.seek(limits.WHOLE_FILE)
+            if stream.read(1):
+                raise DataError(
+                    f"{self.name} is over the limit of {limits.WHOLE_FILE // 10**6} MB for a file "
+                    "that is read whole. Split it, or save it as .jsonl or .csv."
+                )
+        return self.text(-1)
+
+    def text(self, limit: int) -> str:
         with self.open() as stream:
             text = stream.read(limit)
         if "\0" in text[:8] or text.startswith(("PK\3\4", "%PDF-")):
@@ -88,8 +109,8 @@ class Source:
     def _bytes(self) -> Iterator[BinaryIO]:
         with self._reporting_errors(), self.path.open("rb") as stream:
             if stream.peek(2).startswith(b"\x1f\x8b"):
-                with gzip.open(stream) as unzipped:
-                    yield cast(BinaryIO, unzipped)
+                with io.BufferedReader(_Unzipped(stream, self.name), _HEAD) as unzipped:
+                    yield unzipped
             else:
                 yield stream
 
@@ -119,3 +140,15 @@ class Source:
                 f"{self.name} is not {self.encoding} text{near}.",
                 "Name its encoding with --encoding, or save it as UTF-8.",
             ) from None
+
+
+class _Unzipped(gzip.GzipFile):
+    """It stops as soon as it has expanded too far."""
+
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        super().__init__(fileobj=packed)
+        self._packed, self._name = packed, name
+
+    def readinto(self, buffer: Any) -> int:
+        limits.check_expansion(self._name, self._packed.tell(), self.tell())
+        return super().readinto(memoryview(buffer)[:_HEAD])

@@ -78,7 +78,7 @@ def plain_tag(tag: str) -> str:
 
 def read_words(path: str | os.PathLike[str], encoding: str | None = None) -> Words:
     source = Source(Path(path), encoding)
-    return parse_words(source.text(), source.name)
+    return parse_words(source.whole(), source.name)
 
 
 def words_in(sentences: Iterable[Sentence]) -> Words:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from kenmore.corpus.document import Document
 from kenmore.corpus.formats import workbook
-from kenmore.corpus.formats.delimited import LARGEST_CELL
+from kenmore.corpus.formats.delimited import allow_large_cells
 from kenmore.corpus.output_rows import Header, Record, json_line, own_cells, result_cells
 from kenmore.corpus.saving import atomic
 from kenmore.errors import OutputError
@@ -95,7 +95,7 @@ class Format(NamedTuple):
         """A piece's rows, under a header that has all of its columns."""
         if self.suffix == ".xlsx":
             return piece.header.moved(workbook.restored(piece.data), header)
-        csv.field_size_limit(LARGEST_CELL)
+        allow_large_cells()
         text = (gzip.decompress(piece.data) if self.zipped else piece.data).decode()
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=_DELIMITERS[self.suffix])
         return piece.header.moved(rows, header)

@@ -41,7 +41,7 @@ def read_cases(
 ) -> CaseFile:
     """Read a file in the column, tabbed or C4.5 format. It must have the fields of `like`."""
     source = Source(Path(path), encoding)
-    stripped = (line.rstrip(" \t\x1a").lstrip(" ") for line in re.split("\r*\n|\r", source.text()))
+    stripped = (line.rstrip(" \t\x1a").lstrip(" ") for line in re.split("\r*\n|\r", source.whole()))
     lines = {number: line for number, line in enumerate(stripped, 1) if line.strip()}
     if not lines:
         raise DataError(f"{source.name} has no cases. Put one on each line, with its class last.")

@@ -18,7 +18,7 @@ from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import Array
 
-_SUFFIXES = "csv tsv txt md json jsonl ndjson xls xlsx xlsm xlsb ods parquet pq pdf doc docx"
+_SUFFIXES = "csv tsv txt md json jsonl ndjson xls xlsx xlsm xlsb ods parquet pq ris pdf doc docx"
 FILE_NAME = re.compile(r".{0,200}\S\.(" + _SUFFIXES.replace(" ", "|") + r")(\.gz)?", re.IGNORECASE)
 
 

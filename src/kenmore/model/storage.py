@@ -11,13 +11,13 @@ from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from kenmore.corpus import atomic
+from kenmore.corpus import atomic, limits
 from kenmore.corpus.output_rows import encoded
-from kenmore.errors import ModelError
+from kenmore.errors import DataError, ModelError
 from kenmore.kernel.compiler import Array
 
 FORMAT = 3
-MANIFEST = "kenmore.json"
+MANIFEST, SEAL = "kenmore.json", "checksums.json"
 NOTICE = "This file holds sentences of the training documents, with their ids, labels and answers."
 _KINDS = {
     "Model": "a model of documents, not a tagger. Name a file that `kenmore tagger train` wrote.",
@@ -41,6 +41,13 @@ def write(model: Any, target: os.PathLike[str] | IO[bytes]) -> None:
         for name, array in arrays.items():
             with file.open(name, "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
+        file.writestr(zipfile.ZipInfo(SEAL), seal_of(file))
+
+
+def seal_of(file: zipfile.ZipFile) -> bytes:
+    """Each member's checksum, which shows if one was edited or replaced. It is no signature."""
+    sums = {m.filename: m.CRC for m in file.infolist() if m.filename != SEAL and not m.is_dir()}
+    return json.dumps(sums, sort_keys=True).encode()
 
 
 def digest(model: Any) -> str:
@@ -55,12 +62,15 @@ def digest(model: Any) -> str:
 def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored:
     try:
         with zipfile.ZipFile(path) as file:
+            limits.check_archive(file)
             manifest = json.loads(file.read(MANIFEST))
             if manifest["format"] > FORMAT:
                 raise ModelError(
                     f"{path} has model format {manifest['format']}, and this Kenmore reads up to "
                     f"format {FORMAT}. Upgrade Kenmore."
                 )
+            if manifest["format"] >= 3 and file.read(SEAL) != seal_of(file):
+                raise ValueError("the members are not those that were saved")
             found = manifest["model"]["type"]
             if found != kind.__name__ and found in _KINDS:
                 raise ModelError(f"{path} is {_KINDS[found]}")
@@ -71,6 +81,8 @@ def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored
         raise ModelError(
             f"{path} cannot be opened: {error.strerror}. Name a file that `kenmore train` wrote."
         ) from error
+    except DataError as error:
+        raise ModelError(str(error)) from error
     except (zipfile.BadZipFile, zlib.error, *_MALFORMED) as error:
         raise ModelError(
             f"{path} is not a Kenmore model, or is damaged. Restore a copy, or train it again."
@@ -78,7 +90,17 @@ def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored
     return model
 
 
-_MALFORMED = EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError
+_MALFORMED = (
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    MemoryError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
 def _migrate_format_1(model: dict[str, Any]) -> None:
@@ -129,4 +151,6 @@ def _unpack(kind: Any, value: Any, file: zipfile.ZipFile) -> Any:
     build = get_origin(kind) or kind
     if build in (list, tuple) and _fields(item := get_args(kind)[0]):
         return build(item(*row) for row in value)
+    if build in (list, tuple) and item is str and {*map(type, value)} - {str}:
+        raise TypeError("a list of text holds something else")
     return build(value) if build in (bool, int, float, str, list, tuple) else value

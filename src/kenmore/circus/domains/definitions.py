@@ -94,12 +94,14 @@ def _classes(tables: Section) -> dict[str, ClassDefinition]:
     if len(tables.values) > _MOST_CLASSES:
         tables.fail("classes", f"a domain can have {_MOST_CLASSES:,} classes at most.")
     owners: dict[tuple[str, str], str] = {}
+    parents = dict.fromkeys([*tables.values, *general])
     for name in tables.values:
         section = tables.table(name)
         section.allow("description", "parent", "covers", "words")
         section.get("description", "")
-        others = [other for other in tables.values if other != name]
-        parent = section.choice("parent", [*others, *general])
+        parent = section.choice("parent", parents)
+        if parent == name and name not in general:
+            section.fail("parent", "this leads round in a circle. Remove one parent.")
         covers = section.names("covers", general, "general class")
         classes[name] = ClassDefinition(parent, covers, section.strings("words"))
         for key in ("covers", "words"):

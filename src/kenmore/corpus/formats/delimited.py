@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
 
+from kenmore.corpus import limits
 from kenmore.corpus.formats.table import (
     TOP_ROWS,
     Note,
@@ -15,10 +17,11 @@ from kenmore.corpus.formats.table import (
     rows_of_grid,
     usual_names,
 )
+from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
 
-LARGEST_CELL = 2**31 - 1
+_ID = re.compile(r"[\w-]{0,40}\d")
 
 
 class _Fit(NamedTuple):
@@ -31,6 +34,7 @@ class _Fit(NamedTuple):
 
 
 def read(source: Source, note: Note) -> Table:
+    allow_large_cells()
     head = source.head()
     fits = {d: _fit(head, d) for d in ("\t,;|" if source.suffix == ".tsv" else ",\t;|")}
     delimiter = max(fits, key=fits.__getitem__)
@@ -57,24 +61,43 @@ def _fit(head: str, delimiter: str) -> _Fit:
     return _Fit(usual_names(header), even, len(header), padded)
 
 
+def allow_large_cells() -> None:
+    """The setting is the whole process's, so it is never lowered."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW))
+
+
 def _grid(source: Source, delimiter: str, padded: bool) -> Iterator[list[str]]:
-    csv.field_size_limit(LARGEST_CELL)
-    with source.open() as stream:
-        line = ""
-        lines = (line := each for each in stream)
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
-        for number in count(1):
-            first_line = rows.line_num + 1
-            try:
-                yield next(rows)
-            except StopIteration:
-                return
-            except csv.Error:
-                # Scripts write TSV without quoting, so there a quotation can simply open a cell.
-                if delimiter == "\t" and rows.line_num == first_line and line.count('"') > 1:
-                    yield line.rstrip("\r\n").split("\t")
-                    continue
-                raise DataError(
-                    f"{source.name}, row {number} (line {first_line}): a cell opens with a double "
-                    'quote but does not end with one. Close it, and write "" for a quote inside it.'
-                ) from None
+    own: list[str] = []  # The lines of the row that is being read.
+
+    def lines() -> Iterator[str]:
+        for line in source.lines():
+            own.append(line)
+            yield line
+
+    rows = csv.reader(lines(), delimiter=delimiter, skipinitialspace=padded, strict=True)
+    for number in count(1):
+        own.clear()
+        try:
+            cells: list[str] | None = next(rows)
+        except StopIteration:
+            return
+        except csv.Error:
+            # Scripts write TSV without quoting, so there a quotation can simply open a cell.
+            simple = delimiter == "\t" and len(own) == 1 and own[0].count('"') > 1
+            cells = own[0].rstrip("\r\n").split("\t") if simple else None
+        if cells is None or (len(own) > 1 and _are_rows(own, delimiter, len(cells))):
+            raise DataError(
+                f"{source.name}, row {number} (line {rows.line_num - len(own) + 1}): a cell opens "
+                'with a double quote but does not end with one. Close it, and write "" for a quote '
+                "inside it."
+            )
+        yield cells
+
+
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether a cell's lines are whole rows, which a stray quote further down has closed."""
+    rows = [line.strip().split(delimiter) for line in lines if not line.isspace()]
+    if len(rows) < 2 or width < 2 or any(len(cells) != width for cells in rows[1:]):
+        return False
+    labelled = all(meaning(cells[-1].strip('"')) in (YES, NO) for cells in rows)
+    return labelled or all(_ID.fullmatch(cells[0]) for cells in rows)

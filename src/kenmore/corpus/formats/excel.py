@@ -1,8 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
+import zipfile
 from collections.abc import Iterator
 from itertools import islice
 
+from kenmore.corpus import limits
 from kenmore.corpus.formats.table import (
     TOP_ROWS,
     Cells,
@@ -46,13 +48,18 @@ def _visible_sheets(source: Source) -> dict[str, list[Cells]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        if zipfile.is_zipfile(source.path):
+            with zipfile.ZipFile(source.path) as archive:
+                limits.check_archive(archive)
         with CalamineWorkbook.from_path(source.path) as book:
             grids: dict[str, list[Cells]] = {}
             for about in book.sheets_metadata:
                 if about.visible == SheetVisibleEnum.Visible:
                     sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                    grids[about.name] = [*sheet.to_python(skip_empty_area=False)]
-    except (CalamineError, OSError) as error:
+                    # One stray cell far down makes a million empty rows.
+                    rows = sheet.iter_rows() if sheet.end else ()
+                    grids[about.name] = [row if row.count("") < len(row) else () for row in rows]
+    except (CalamineError, OSError, zipfile.BadZipFile) as error:
         raise DataError(
             f"{source.name} cannot be opened as a workbook ({error}). "
             "Save it again as .xlsx or .csv, with no password."

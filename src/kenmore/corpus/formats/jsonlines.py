@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kenmore.corpus import limits
 from kenmore.corpus.formats.table import Row, Table
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
 
 # Python writes NaN for a missing value, though JSON has no such thing.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_FLAT = {str, int, float, bool, type(None)}
 _OBJECTS = re.compile(r'\s*(?:(?:#|//|```).*\n\s*)?(?:\[\s*)?\{\s*"')
 _ONE_VALUE = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
 
@@ -25,15 +27,13 @@ def recognises(head: str) -> bool:
 
 
 def _lines(source: Source) -> Iterator[Row]:
-    with source.open() as stream:
-        for number, line in enumerate(stream, 1):
-            if not line.isspace():
-                value = _decode(line.rstrip(), source.name, number)
-                yield _row(f"{source.name}, line {number}", value)
+    for number, line in enumerate(source.lines(), 1):
+        if not line.isspace():
+            yield _row(f"{source.name}, line {number}", _decode(line.rstrip(), source.name, number))
 
 
 def _items(source: Source) -> Iterator[Row]:
-    value = _decode(source.text(), source.name, 1)
+    value = _decode(source.whole(), source.name, 1)
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         yield _row(f"{source.name}, item {number}", item)
 
@@ -52,4 +52,6 @@ def _decode(text: str, name: str, line: int) -> Any:
 def _row(place: str, value: Any) -> Row:
     if not isinstance(value, dict):
         raise DataError(f'{place} is not a JSON object. Write each document as {{"text": "..."}}.')
+    if not _FLAT.issuperset(map(type, value.values())):
+        limits.check_nesting(place, value)
     return place, value

@@ -39,7 +39,7 @@ def is_keys(head: str) -> bool:
 def documents(
     source: Source, keys: Mapping[str, tuple[Answer, ...]], note: Note
 ) -> Iterator[Document]:
-    _, *parts = _HEADING.split(_unix_lines(source.text()))
+    _, *parts = _HEADING.split(_unix_lines(source.whole()))
     for id, body in zip(parts[::2], parts[1::2], strict=True):
         if keys and id not in keys:
             note(f"{source.name}: some texts have no key, and count as unlabelled.")
@@ -54,7 +54,7 @@ def answers(keys: Sequence[Source]) -> dict[str, tuple[Answer, ...]]:
     found: dict[str, tuple[Answer, ...]] = {}
     homes: dict[str, Source] = {}
     for source in keys:
-        for id, filled in templates(source.text(), source.name).items():
+        for id, filled in templates(source.whole(), source.name).items():
             if homes.setdefault(id, source) is not source:
                 raise DataError(
                     f"{homes[id].name} and {source.name} both hold keys for {id}. Give only one."

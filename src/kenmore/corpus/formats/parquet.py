@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from kenmore.corpus import limits
 from kenmore.corpus.formats.plaintext import files_under
 from kenmore.corpus.formats.table import Row, Table
 from kenmore.corpus.source import Source
@@ -15,7 +16,8 @@ from kenmore.errors import DataError
 
 SUFFIXES = (".parquet", ".pq")
 _NO_KEY = ("NULL", "__HIVE_DEFAULT_PARTITION__")
-_BATCH = 1024
+_BATCH = 64
+_LARGEST_CHUNK = "SELECT max(total_uncompressed_size) FROM parquet_metadata(?)"
 _FILE = "read_parquet(?, hive_partitioning = false)"
 _SETTINGS: dict[str, Any] = {"autoinstall_known_extensions": False, "threads": 1}
 
@@ -30,6 +32,11 @@ def read(source: Source) -> Table:
     return Table(source.name, lambda: _rows(source))
 
 
+def is_empty(path: Path) -> bool:
+    """Programs that write partitions often leave some with no rows."""
+    return path.suffix.lower() in SUFFIXES and not any(_rows(Source(path)))
+
+
 def read_all(name: str, sources: list[Source]) -> Table:
     return Table(name, lambda: chain.from_iterable(map(_rows, sources)))
 
@@ -41,6 +48,8 @@ def _rows(source: Source) -> Iterator[Row]:
     pattern = [glob.escape(str(source.path.resolve()))]
     try:
         with duckdb.connect(config=_SETTINGS) as database:
+            sizes = database.execute(_LARGEST_CHUNK, pattern).fetchall()[0]
+            limits.check_expansion(source.name, source.path.stat().st_size, sizes[0] or 0)
             described = database.execute(f"DESCRIBE SELECT * FROM {_FILE}", pattern).fetchall()
             types = {column: kind for column, kind, *_ in described}
             keys = {name: key for name, key in _partition_keys(source.path) if name not in types}

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from kenmore.corpus import limits
 from kenmore.corpus.document import Document
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
@@ -12,7 +13,7 @@ SUFFIXES = (".txt", ".text", ".md", "")
 
 
 def document(source: Source) -> Document:
-    return Document(source.name, source.text(), place=source.name)
+    return Document(source.name, source.text(limits.DOCUMENT + 1), place=source.name)
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -34,4 +35,4 @@ def documents(folder: Path, sources: Sequence[Source], labelled: bool) -> Iterat
     for source in sources:
         path = source.path.relative_to(folder)
         labels = path.parts[:1] if labelled and len(path.parts) > 1 else None
-        yield Document(path.as_posix(), source.text(), labels, place=source.name)
+        yield Document(path.as_posix(), source.text(limits.DOCUMENT + 1), labels, place=source.name)
