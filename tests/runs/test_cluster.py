@@ -83,3 +83,14 @@ def test_a_scheduler_that_does_not_answer_is_reported(model, monkeypatch):
         address = "tcp://127.0.0.1:{1}".format(*unused.getsockname())
         with pytest.raises(kenmore.WorkerError, match="No Dask scheduler answers"):
             kenmore.run("classify", model, "stories.jsonl", "out.csv", scheduler=address)
+
+
+def test_losing_every_worker_ends_the_run(local, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 1)
+    local.wait_for_workers(2)
+    results = Team(scheduler=local.scheduler_address).map(mishaps.obey, batches())
+    next(results)
+    local.scale(0)
+    local.sync(local._correct_state)
+    with pytest.raises(kenmore.WorkerError, match="last of its workers"):
+        list(results)

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import kenmore
-from kenmore.runs.progress import kept_in
+from kenmore.runs.progress import kept_for
 
 pytestmark = pytest.mark.usefixtures("stories", "small_batches")
 
@@ -146,7 +147,7 @@ def test_a_short_run_that_fails_leaves_nothing(model):
 
 
 def test_two_runs_cannot_share_an_output(model):
-    with kept_in(Path("out.csv.partial")), pytest.raises(kenmore.OutputError, match="Another run"):
+    with kept_for(Path("out.csv"), 1), pytest.raises(kenmore.OutputError, match="Another run"):
         kenmore.run("classify", model, "stories.jsonl", "out.csv")
 
 
@@ -155,6 +156,7 @@ def dataset():
     rows = "SELECT id, text, right(id, 1)::INT % 3 AS lot FROM 'stories.jsonl'"
     duckdb.connect().execute(f"COPY ({rows}) TO 'set' (FORMAT parquet, PARTITION_BY lot)")
     Path("set/_SUCCESS").touch()
+    Path("set/README.md").write_text("About this set.")
 
 
 def test_a_folder_of_partitions_is_one_table(dataset, stories):
@@ -166,10 +168,10 @@ def test_a_star_gives_a_file_for_each_input_and_resumes_by_file(model, dataset):
     kenmore.run("classify", model, "set", "whole.jsonl")
     with pytest.raises(KeyboardInterrupt):
         kenmore.run("classify", model, "set", "out-*.jsonl", progress=interrupt_at(100))
-    next(Path().glob("out-lot=1*")).unlink()
+    next(Path().glob("out-lot=0*")).write_text("Another program wrote this.")
     outcome = kenmore.run("classify", model, "set", "out-*.jsonl")
     parts = sorted(Path().glob("out-*"))
-    assert (outcome.documents, outcome.resumed, len(parts)) == (150, 60, 3)
+    assert (outcome.documents, outcome.resumed, len(parts)) == (150, 45, 3)
     assert b"".join(map(contents, parts)) == contents("whole.jsonl")
 
 
@@ -179,3 +181,36 @@ def test_a_star_never_replaces_an_input_or_another_part(model):
     Path("stories.csv").write_text("text\nOne.")
     with pytest.raises(kenmore.OutputError, match="both be written"):
         kenmore.run("classify", model, ["stories.jsonl", "stories.csv"], "*.tsv")
+
+
+def test_workers_take_whole_files_of_any_name_even_if_one_is_empty(model, dataset):
+    empty = "COPY (SELECT '' AS text LIMIT 0) TO 'empty.parquet'"
+    duckdb.connect().execute(empty)
+    Path("stories.jsonl").rename("all.jsonl")
+    Path("out").mkdir()
+    outcome = kenmore.run(
+        "classify", model, ["empty.parquet", "set", "all.jsonl"], "out/*.csv", jobs=2
+    )
+    assert (outcome.documents, len([*Path("out").iterdir()]), len(outcome.notes)) == (300, 5, 1)
+
+
+def test_the_file_on_standard_input_is_not_replaced(model_file):
+    command = [sys.executable, "-m", "kenmore", "classify", model_file, "-", "-o", "stories.jsonl"]
+    with Path("stories.jsonl").open() as file:
+        assert (
+            "also an input"
+            in subprocess.run(command, stdin=file, capture_output=True, text=True).stderr
+        )
+
+
+def test_a_full_disk_is_reported_and_the_run_resumes(model):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    kenmore.run("classify", model, "stories.jsonl", "whole.jsonl")
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        with pytest.raises(kenmore.OutputError, match=r"out\.jsonl cannot be written"):
+            kenmore.run("classify", model, "stories.jsonl", "out.jsonl")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert kenmore.run("classify", model, "stories.jsonl", "out.jsonl").resumed
+    assert contents("out.jsonl") == contents("whole.jsonl")

@@ -1,5 +1,7 @@
 import multiprocessing
 import os
+import subprocess
+import sys
 from itertools import count, islice
 
 import mishaps
@@ -30,9 +32,23 @@ def test_results_keep_their_order():
     assert found == [str(n) for n in range(1, 41)]
 
 
-def test_other_processes_do_all_but_the_first_batch():
-    first, *rest = Team(2).map(mishaps.process, batches())
-    assert first == os.getpid() and first not in rest and len(set(rest)) == 2
+def test_other_processes_do_the_work_unless_it_is_one_batch():
+    assert len(set(Team(2).map(mishaps.process, batches())) - {os.getpid()}) == 2
+    assert list(Team(2).map(mishaps.process, batches()[:1])) == [os.getpid()]
+
+
+def test_a_script_with_no_main_guard_is_told_so(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import threading; from kenmore.workers import Team\n"
+        "threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
+        "list(Team(2).map(len, [[1], [2]]))"
+    )
+    assert (
+        "__main__"
+        in subprocess.run(
+            [sys.executable, script], capture_output=True, text=True
+        ).stderr.splitlines()[-1]
+    )
 
 
 def test_only_a_few_batches_are_read_ahead():
@@ -53,7 +69,7 @@ def test_a_fault_names_its_document(jobs):
 
 def test_a_dead_worker_names_its_document_and_leaves_no_process():
     with pytest.raises(kenmore.WorkerError, match=r'^news.csv, row 27 \(id "26"\) stopped its'):
-        list(Team(2).map(mishaps.obey, batches("die")))
+        list(Team(2).map(mishaps.obey, batches("die")[6:]))
     assert not multiprocessing.active_children()
 
 

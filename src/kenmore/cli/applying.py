@@ -100,7 +100,9 @@ def _draw(
     screen_for: Callable[[Any], Callable[[Any], Any]],
     **settings: Any,
 ) -> Counter[str]:
+    from kenmore.english.batch import batches_of
     from kenmore.runs.jobs import job_for
+    from kenmore.runs.writer import counted
 
     job: Any = job_for(command, model, **settings)
     corpus, screen, counts = (
@@ -108,10 +110,10 @@ def _draw(
         screen_for(job),
         Counter[str](),
     )
-    for _, result in job.results(corpus):
-        show(screen(result))
-        job.count(result, counts)
-        counts["documents"] += 1
+    for batch in batches_of(corpus):
+        results, some = counted(job, batch)
+        show(*(screen(result) for _, result in results))
+        counts.update(some)
     tell(*corpus.notes)
     return counts
 

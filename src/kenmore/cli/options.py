@@ -10,7 +10,8 @@ _COLUMNS = "Reading the data"
 Data = Annotated[
     list[str],
     Argument(
-        help="CSV, TSV, Excel, JSON Lines, Parquet, text or MUC files, folders, or - for stdin."
+        help="CSV, TSV, Excel, JSON Lines, Parquet, RIS, text or MUC files, folders, or - for "
+        "standard input."
     ),
 ]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `kenmore train` wrote.")]
@@ -48,12 +49,18 @@ EventOutput = Annotated[
 ]
 Text = Annotated[
     list[str] | None,
-    Option("--text", help="A column of text. Repeat it to join several.", rich_help_panel=_COLUMNS),
+    Option(
+        "--text",
+        metavar="COLUMN",
+        help="A column of text. Repeat it to join several.",
+        rich_help_panel=_COLUMNS,
+    ),
 ]
 LabelColumn = Annotated[
     list[str] | None,
     Option(
         "--label",
+        metavar="COLUMN",
         help="The column of labels, or none. Repeat it for a yes/no column for each class.",
         rich_help_panel=_COLUMNS,
     ),
@@ -62,11 +69,15 @@ RoleColumn = Annotated[
     list[str] | None,
     Option(
         "--role",
+        metavar="COLUMN",
         help="A column of answers. Repeat it for each role, or give none to use no answers.",
         rich_help_panel=_COLUMNS,
     ),
 ]
-Id = Annotated[str | None, Option("--id", help="The column of ids.", rich_help_panel=_COLUMNS)]
+Id = Annotated[
+    str | None,
+    Option("--id", metavar="COLUMN", help="The column of ids.", rich_help_panel=_COLUMNS),
+]
 Encoding = Annotated[
     str | None,
     Option(help="The text encoding, if it is not found correctly.", rich_help_panel=_COLUMNS),

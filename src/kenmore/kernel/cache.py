@@ -10,6 +10,7 @@ import pickle
 import re
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -32,23 +33,31 @@ class Cache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, types: Any, context: Any) -> Any:
         try:
-            parts = pickle.loads(self._path(types, context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+            stored = self._path(types, context.codegen()).read_bytes()
+        except OSError:
+            return None
+        if stored[:4] != _checksum(stored[4:]):
             return None
         rtsys.initialize(context)
-        return compiler.CompileResult._rebuild(context, *parts)
+        return compiler.CompileResult._rebuild(context, *pickle.loads(stored[4:]))
 
     def save_overload(self, types: Any, result: Any) -> None:
         with suppress(OSError):
             path = self._path(types, result.codegen)
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(f".{os.urandom(6).hex()}")
-            draft.write_bytes(serialize.dumps(result._reduce()))
+            pickled = serialize.dumps(result._reduce())
+            draft.write_bytes(_checksum(pickled) + pickled)
             draft.replace(path)
 
     def _path(self, types: Any, codegen: Any) -> Path:
         code = self.function.__code__
-        versions = sys.version_info[:2], numba.__version__, codegen.magic_tuple()
+        versions = (
+            sys.version_info[:2],
+            numba.__version__,
+            numba.config.BOUNDSCHECK,
+            codegen.magic_tuple(),
+        )
         key = versions, _fingerprint(Path(code.co_filename)), code.co_firstlineno, types
         return _folder() / f"{code.co_name}-{_digest(repr(key))}"
 
@@ -75,6 +84,10 @@ def _fingerprint(path: Path) -> str:
     source = path.read_text(encoding="utf-8")
     imports = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _IMPORT.findall(source))
     return _digest("".join([source, *(_fingerprint(path) for path in imports if path.is_file())]))
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
 
 
 def _digest(text: str) -> str:

@@ -13,6 +13,11 @@ from kenmore.kernel.compiler import NONE
 from kenmore.resolvers.resolution import analyze
 from kenmore.workers import Team
 
+SAMPLE = Document(
+    "",
+    "Acme Corp, a maker of pumps, said on Monday that it paid $5 million for the plant of a firm "
+    "in Peru, which the mayor, Ana Ruiz, who was killed in an attack by rebels, had opened.",
+)
 _BUFFERS = "subject object indirect predicate particle lb antecedent gap stranded"
 # For each table of an analysis, its fields that number the rows of another.
 _REFERENCES = {
@@ -33,7 +38,9 @@ _REFERENCES = {
 def analyze_all(documents: Sequence[Document], domain: Domain, team: Team) -> Analysis:
     bare = (Document(document.id, document.text, place=document.place) for document in documents)
     parts, before = [], dict.fromkeys([*_REFERENCES, "sentences"], 0)
-    for part in team.map(partial(_analyze, domain), batches_of(bare)):
+    for part in team.map(
+        partial(_analyze, domain), batches_of(bare), lambda: _analyze(domain, [SAMPLE])
+    ):
         parts.append(_renumbered(part, before))
         before = {table: before[table] + len(getattr(part, table)) for table in _REFERENCES} | {
             "sentences": before["sentences"] + len(part.phrase_openings) - 1

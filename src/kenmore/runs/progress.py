@@ -14,6 +14,7 @@ from typing import IO, NamedTuple
 from filelock import FileLock, Timeout
 
 from kenmore.corpus.output_rows import Header
+from kenmore.corpus.saving import reporting_errors
 from kenmore.corpus.writing import Piece
 from kenmore.errors import OutputError
 
@@ -29,9 +30,14 @@ class Step(NamedTuple):
 class Progress:
     """A line of `steps` for each piece in `pieces`. A kill can tear only the last of each."""
 
-    def __init__(self, steps: IO[bytes], pieces: IO[bytes]) -> None:
-        self._steps, self._pieces, self._following = steps, pieces, True
-        self.length = 0
+    def __init__(self, output: Path, steps: IO[bytes], pieces: IO[bytes]) -> None:
+        self._output, self._steps, self._pieces, self._following = output, steps, pieces, True
+
+    def all_counts(self) -> dict[str, dict[str, int]]:
+        """By digest, for steps that stand alone and have no piece. New steps follow them."""
+        counts = {step.digest: step.counts for step in self.steps()}
+        self._steps.write(b"\n" * bool(self._steps.tell()))  # The last line may be torn.
+        return counts
 
     def take_over(self, digest: str) -> dict[str, int] | None:
         """The counts of the next step, if it and all before it were done by an earlier run."""
@@ -41,7 +47,6 @@ class Progress:
         step = _step(self._steps.readline())
         if step and step.digest == digest:
             if zlib.crc32(self._pieces.read(step.size)) == step.checksum:
-                self.length += 1
                 return step.counts
         self._steps.seek(places[0])
         self._pieces.seek(places[1])
@@ -56,13 +61,11 @@ class Progress:
 
     def add(self, digest: str, counts: dict[str, int], piece: Piece) -> None:
         step = Step(digest, counts, len(piece.data), zlib.crc32(piece.data), piece.header)
-        for file, data in (
-            (self._pieces, piece.data),
-            (self._steps, f"{json.dumps(step)}\n".encode()),
-        ):
-            file.write(data)
-            file.flush()
-        self.length += 1
+        with reporting_errors(self._output):
+            self._pieces.write(piece.data)
+            self._pieces.flush()
+            self._steps.write(f"{json.dumps(step)}\n".encode())
+            self._steps.flush()
 
     def steps(self) -> Iterator[Step]:
         self._steps.seek(0)
@@ -79,41 +82,34 @@ class Progress:
         Path(self._pieces.name).replace(path)
 
 
-def folder_of(output: Path) -> Path:
-    return output.resolve().with_name(f"{output.name}.partial")
-
-
 @contextmanager
-def kept_in(folder: Path) -> Iterator[Progress]:
-    """The folder is removed at the end, unless a failure leaves two steps or more in it."""
-    folder.mkdir(0o700, exist_ok=True)
-    lock, *paths = (folder / f"{name}.part" for name in ("lock", "steps", "pieces"))
-    with ExitStack() as stack:
+def kept_for(output: Path, worth: int) -> Iterator[Progress]:
+    """The folder is removed at the end, unless a failure leaves `worth` steps or more in it."""
+    folder = output.resolve().with_name(f"{output.name}.partial")
+    lock, steps, pieces = (folder / f"{name}.part" for name in ("lock", "steps", "pieces"))
+    opened, finished = ExitStack(), False
+    with reporting_errors(output):
+        folder.mkdir(0o700, exist_ok=True)
         try:
-            stack.enter_context(FileLock(lock, timeout=0))
+            opened.enter_context(FileLock(lock, timeout=0))
         except Timeout:
             raise OutputError(
                 f"Another run is using {folder}. Wait for it, or choose another output."
             ) from None
-        for path in paths:
-            path.touch()
-        try:
-            yield Progress(*(stack.enter_context(path.open("rb+")) for path in paths))
-        except BaseException:
-            with paths[0].open("rb") as steps:
-                if not (steps.readline() and steps.readline()):
-                    _remove(stack, folder)
-            raise
-        _remove(stack, folder)
-
-
-def _remove(opened: ExitStack, folder: Path) -> None:
-    with suppress(OSError):
-        opened.close()
-    with suppress(OSError):
-        for name in "steps", "pieces", "lock":
-            (folder / f"{name}.part").unlink(missing_ok=True)
-        folder.rmdir()
+        steps.touch()
+        pieces.touch()
+        files = [opened.enter_context(path.open("rb+")) for path in (steps, pieces)]
+    try:
+        yield Progress(output, *files)
+        finished = True
+    finally:
+        with suppress(OSError):  # A full disk has been reported already.
+            opened.close()
+        with suppress(OSError):
+            if finished or steps.read_bytes().count(b"\n") < worth:
+                for path in steps, pieces, lock:
+                    path.unlink(missing_ok=True)
+                folder.rmdir()
 
 
 def _step(line: bytes) -> Step | None:

@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Dask gives a lost worker's batches to the others."""
 
+import logging
 import os
 import pickle
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from importlib.metadata import version
 from typing import Any
 
 from kenmore.errors import WorkerError
-from kenmore.workers.work import Batch, Crew, Work, span
+from kenmore.workers.work import Batch, Crew, Work, abandoned, span
 
 try:
     import distributed
@@ -26,12 +27,18 @@ _PATIENCE = 20  # Seconds to wait for the scheduler, and then for a first worker
 @contextmanager
 def cluster(work: Work[Any], address: str) -> Iterator[Crew]:
     name = f"kenmore-{os.urandom(8).hex()}"
-    with _connect(address) as client:
+    with _quiet(), _connect(address) as client:
 
         def submit(batch: Batch) -> Any:
             if client.status != "running":
                 raise _explain(CancelledError(), batch)
             return client.submit(_do, name, pickle.dumps(batch), pure=False)
+
+        def collect(future: Any) -> Any:
+            while True:
+                with suppress(distributed.TimeoutError):
+                    return future.result(_PATIENCE / 10)
+                client.wait_for_workers(1, timeout=3 * _PATIENCE)
 
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
@@ -42,12 +49,26 @@ def cluster(work: Work[Any], address: str) -> Iterator[Crew]:
                 "has workers, and that they and the scheduler have Kenmore installed."
             ) from None
         try:
-            failures = distributed.KilledWorker, CancelledError, distributed.comm.CommClosedError
-            yield Crew(sum(client.nthreads().values()), submit, failures, _explain)
+            failures = distributed.KilledWorker, CancelledError, OSError
+            yield Crew(sum(client.nthreads().values()), submit, collect, failures, _explain)
         finally:
             if client.status == "running":
                 with suppress(OSError):
                     client.unregister_worker_plugin(name)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The client logs a traceback for each failure that is about to be reported plainly."""
+    loggers = [logging.getLogger(f"distributed.{name}") for name in ("client", "batched")]
+    before = [logger.disabled for logger in loggers]
+    for logger in loggers:
+        logger.disabled = True
+    try:
+        yield
+    finally:
+        for logger, disabled in zip(loggers, before, strict=True):
+            logger.disabled = disabled
 
 
 def _connect(address: str) -> Any:
@@ -75,7 +96,13 @@ class _Holder(distributed.WorkerPlugin):  # type: ignore[misc]
 
 
 def _do(name: str, batch: bytes) -> Any:
-    return distributed.get_worker().plugins[name].work(pickle.loads(batch))
+    worker = distributed.get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    token = abandoned.set(lambda: task.state == "cancelled")
+    try:
+        return worker.plugins[name].work(pickle.loads(batch))
+    finally:
+        abandoned.reset(token)
 
 
 def _explain(failure: BaseException, batch: Batch) -> WorkerError:
@@ -84,4 +111,6 @@ def _explain(failure: BaseException, batch: Batch) -> WorkerError:
             f"{span(batch)} stopped each worker that tried it, perhaps for lack of memory. "
             "Give the workers more, or run that part with --jobs 2 to find the document."
         )
-    return WorkerError("The connection to the cluster was lost. Check it, and run again.")
+    return WorkerError(
+        "The cluster, or the last of its workers, was lost. Check it, and run again."
+    )

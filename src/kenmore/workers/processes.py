@@ -10,14 +10,14 @@ import os
 import pickle
 import signal
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
 from kenmore.errors import WorkerError
-from kenmore.workers.work import Batch, Crew, Work, culprit, span
+from kenmore.workers.work import Batch, Crew, Work, abandoned, culprit, span
 
 _DEATHS = EOFError, OSError
 
@@ -42,18 +42,28 @@ def processes(work: Work[Any], count: int) -> Iterator[Crew]:
         stop()
         return _explain(work, batch)
 
-    try:
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            pipes.append(ours)
-            given = (theirs, work, pipes) if forks else (theirs, None, [])
+    def start() -> None:
+        ours, theirs = context.Pipe()
+        pipes.append(ours)
+        given = (theirs, work, pipes) if forks else (theirs, None, [])
+        with theirs:
             (worker := context.Process(target=_serve, args=given, daemon=True)).start()
-            workers.append(worker)
-            theirs.close()
-            idle.put(ours)
+        workers.append(worker)
+        idle.put(ours)
+
+    try:
+        try:
+            for _ in range(count):
+                start()
+        except OSError as error:
+            raise WorkerError(
+                f"{count} workers cannot start: {error.strerror}. Use fewer --jobs."
+            ) from None
         if not forks:
             _introduce(pipes, work)
-        yield Crew(count, lambda batch: couriers.submit(_ask, idle, batch), _DEATHS, explain)
+        yield Crew(
+            count, lambda batch: couriers.submit(_ask, idle, batch), Future.result, _DEATHS, explain
+        )
     finally:
         stop()
 
@@ -63,7 +73,9 @@ def _introduce(pipes: list[Any], work: Work[Any]) -> None:
     try:
         for pipe in pipes:
             pipe.send_bytes(pickled)
-    except OSError:
+        for pipe in pipes:
+            pipe.recv()
+    except _DEATHS:
         raise WorkerError(
             "The workers could not start. In a script, put the call under "
             '`if __name__ == "__main__":`, or use one job.'
@@ -92,7 +104,9 @@ def _serve(pipe: Any, work: Work[Any] | None, inherited: list[Any]) -> None:
         if work is None:
             os.environ["NUMBA_NUM_THREADS"] = "1"  # The cores that a close reader may use.
             work = pipe.recv()
+            pipe.send("ready")
         gc.freeze()
+        abandoned.set(pipe.poll)
         while True:
             batch = pipe.recv()
             try:

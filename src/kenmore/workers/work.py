@@ -1,6 +1,7 @@
 """What workers are given, and how a failure is traced to its document."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from kenmore.errors import KenmoreError, WorkerError
@@ -20,15 +21,22 @@ Work: TypeAlias = Callable[[Any], Result]  # From a batch. It is pickled, and ma
 
 
 class Crew(NamedTuple):
-    """Workers that hold the work. `submit` gives a future, which may raise one of `failures`."""
+    """Workers that hold the work. To `collect` what `submit` gave may raise one of `failures`."""
 
     size: int
     submit: Callable[[Batch], Any]
+    collect: Callable[[Any], Any]
     failures: tuple[type[BaseException], ...]
     explain: Callable[[BaseException, Batch], WorkerError]
 
 
+# In a worker, whether its run has ended. One that has a whole file looks before each batch.
+abandoned = ContextVar[Callable[[], bool]]("abandoned", default=lambda: False)
+
+
 def attempt(work: Work[Result], batch: Batch) -> Result:
+    if abandoned.get()():
+        raise WorkerError("The run was stopped.")
     try:
         return work(batch)
     except KenmoreError:
