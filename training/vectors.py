@@ -73,7 +73,6 @@ def build(encoder: str, sentences: list[str], path: Path) -> None:
     scales = np.abs(table).max(1).clip(1e-6) / 127
     grouping = MiniBatchKMeans(CLUSTERS, init="random", batch_size=4096, n_init=1, random_state=0)
     np.savez(  # Compressing saves little, and would slow every command.
-
         path,
         rows=np.round(table / scales[:, None]).astype(np.int8),
         scales=scales,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kenmore.extraction.key import Unaligned
 from kenmore.extraction.scoring import Counts
+from kenmore.triage.support import lower_offer
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,9 @@ class Report:
                 "Add some that are labelled irrelevant."
             )
         if self.precision and self.supported < self.precision:
-            floor = int(100 * self.supported)
             yield (
                 f"These answers cannot support a precision of {self.precision:.1%}, so every "
-                "filler will be left for review."
-                + f" They do support --precision {floor / 100}."
-                * (floor >= 50)
+                f"filler will be left for review.{lower_offer(self.supported)}"
             )
         if self.picked:
             yield f"Picked documents, whose answers teach but count in no figure: {self.picked:,}."

@@ -25,10 +25,10 @@ from kenmore.extraction.spans.training import SpotterTrainer
 from kenmore.kernel.compiler import Array
 from kenmore.resolvers.spreading import analyze_all
 from kenmore.triage.blend import chances_of, fit_blend
-from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve
 from kenmore.triage.folds import assign_folds, duplicate_groups
 from kenmore.triage.policy import sigmoid
+from kenmore.triage.support import independent_trials, vouch
 from kenmore.workers import Team
 
 STEPS = 3
@@ -87,9 +87,12 @@ class ExtractorTrainer:
         f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
         likely = max(_LEAST, _SHARE_OF_F1 * float(f1))
         owners = reading.document[things.best.anchors[choice.things]]
-        counted = np.isin(owners, self.random[distinct(self.groups[self.random])])
-        counted &= choice.scores >= likely
-        sure, supported = _vouch(Curve.of(choice.scores[counted], hits[counted]), precision)
+        counted = independent_trials(self.groups, self.random)[owners] & (choice.scores >= likely)
+        sure, supported = vouch(Curve.of(choice.scores[counted], hits[counted]), precision or 0)
+        if precision is None:
+            sure = 0.0
+        elif sure is None:
+            sure = NEVER
 
         cast = Cast.of(reading, things, choice.reaching(likely))
         truths: list[set[int]] = [set() for _ in cast.things]
@@ -178,13 +181,6 @@ def _hits(ranked: Array, found: Array, places: Array, count: int) -> Array:
     np.maximum.at(answers, found, places["thing"])
     hits[distinct(answers[ranked])] = True
     return np.asarray(hits & (answers[ranked] >= 0))
-
-
-def _vouch(curve: Curve, precision: float | None) -> tuple[float, float]:
-    """The score from which fillers have the precision, and the most that any score supports."""
-    bounds = supported_precision(curve.right, curve.taken)
-    enough = curve.thresholds[bounds >= precision] if precision else [0.0]
-    return float(enough[-1]) if len(enough) else NEVER, float(bounds.max(initial=0))
 
 
 def _bare_limit(scores: Array, eventful: Array, empty: Array) -> float:

@@ -27,6 +27,7 @@ from kenmore.triage.curves import mean_average_precision
 from kenmore.triage.doubt_training import learn_doubt
 from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
 from kenmore.triage.outlook import Outlook
+from kenmore.triage.support import independent_trials, lower_offer
 from kenmore.triage.training_set import TrainingSet
 from kenmore.triage.vote import Vote
 from kenmore.triage.vote_training import learn_vote
@@ -129,8 +130,7 @@ class FilterTrainer:
             )
 
         random = np.flatnonzero([not document.picked for document in documents])
-        counted = np.zeros(len(documents), bool)  # Near-duplicates are not independent trials.
-        counted[random[np.unique(groups[random], return_index=True)[1]]] = True
+        counted = independent_trials(groups, random)
         picked = len(documents) - len(random)
         policy = calibrate(
             held_out, targets, classes.kind == "multiclass", self.label_from, picked > 0
@@ -220,10 +220,8 @@ def _explain_shortfall(shortfall: Shortfall, precision: float, any_picked: bool)
             "nothing is accepted until an audit in `kenmore teach` proves it; scores and labels "
             "still work."
         )
-    floor = int(100 * shortfall.supported)
-    lower = f" They do support --precision {floor / 100}." if floor >= 50 else ""
     return (
         f"These labels cannot support a precision of {precision:.1%}, so no document will be "
         f"accepted without review; scores and labels still work. Roughly "
-        f"{shortfall.more_labels:,} more labels may be enough.{lower}"
+        f"{shortfall.more_labels:,} more labels may be enough.{lower_offer(shortfall.supported)}"
     )

@@ -18,12 +18,11 @@ class Proof:
     right: int
 
     def __str__(self) -> str:
-        floor = int(1000 * self.bound + 1e-9) / 1000
         return (
-            f"An audit proved a precision of at least {floor:.1%}, with 95% confidence, for the "
-            f"{self.accepted:,} documents that scored {self.threshold:.3f} or more: {self.right:,} "
-            f"of {self.checked:,} random checks were right. New documents are accepted from that "
-            "score too, but the proof is of those documents alone."
+            f"An audit proved a precision of at least {rounded_down(self.bound)}, with 95% "
+            f"confidence, for the {self.accepted:,} documents that scored {self.threshold:.3f} or "
+            f"more: {self.right:,} of {self.checked:,} random checks were right. New documents are "
+            "accepted from that score too, but the proof is of those documents alone."
         )
 
 
@@ -72,3 +71,8 @@ class Account:
 
     def __str__(self) -> str:
         return "\n".join(map(str, filter(None, [*self.notes, self.filter, self.extractor])))
+
+
+def rounded_down(bound: float) -> str:
+    """A lower bound as a percentage that claims no more than it does."""
+    return f"{int(1000 * bound + 1e-9) / 1000:.1%}"

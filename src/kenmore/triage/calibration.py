@@ -6,11 +6,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from kenmore.kernel.compiler import Array
-from kenmore.triage.curves import Curve, lower_bound
+from kenmore.triage.curves import Curve
 from kenmore.triage.policy import Policy, Verdicts, is_right, sigmoid
+from kenmore.triage.support import RISK, supported_precision, vouch
 
-RISK = 0.025  # That true precision lies below the bound that the accept band must clear.
-SPARE = 3 / 8  # The share of the allowed errors that is kept back for the luck of the next batch.
 MOST_LOST = 0.05  # The share of relevant documents that the reject band may hold.
 
 
@@ -56,17 +55,11 @@ def set_bands(
         policy = replace(policy, reject_below=float(wanted[spared - 1]) if spared else 0.0)
     eligible = counted & (verdicts.probabilities >= policy.label_from).any(axis=1)
     curve = Curve.of(verdicts.confidence[eligible], is_right(verdicts, targets)[eligible])
-    bounds = supported_precision(curve.right, curve.taken)
-    if (bounds >= precision).any():
-        return replace(policy, accept_from=float(curve.thresholds[bounds >= precision][-1])), None
+    threshold, supported = vouch(curve, precision)
+    if threshold is not None:
+        return replace(policy, accept_from=threshold), None
     more = _more_labels(curve, precision, len(targets), int(targets.any(axis=1).sum()))
-    return policy, Shortfall(float(bounds.max(initial=0)), more)
-
-
-def supported_precision(right: Array, taken: Array) -> Array:
-    """The precision that a record can vouch for. The bound limits short ones, the spare long."""
-    spared = 1 - (1 - right / taken) / (1 - SPARE)
-    return np.asarray(np.minimum(lower_bound(right, taken, RISK), spared))
+    return policy, Shortfall(supported, more)
 
 
 def _more_labels(curve: Curve, precision: float, labels: int, positives: int) -> int:

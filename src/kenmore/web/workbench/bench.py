@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import floor
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
@@ -12,6 +11,7 @@ from fastapi import Depends, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kenmore.errors import ConflictError
+from kenmore.model.summary import rounded_down
 from kenmore.project.background import Background
 from kenmore.project.project import Project
 from kenmore.web.pages import templates_of
@@ -79,4 +79,4 @@ _PAGES.globals["cut"] = _cut
 _PAGES.filters["n"] = lambda number: f"{round(number):,}"
 _PAGES.filters["of"] = lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}"
 _PAGES.filters["percent"] = lambda share: f"{share:.0%}"
-_PAGES.filters["at_least"] = lambda share: f"{floor(1000 * share + 1e-9) / 1000:.1%}"
+_PAGES.filters["at_least"] = rounded_down
