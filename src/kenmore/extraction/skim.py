@@ -12,7 +12,7 @@ from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words, magnitude
 from kenmore.extraction.triggers import Triggers, learn_triggers
 from kenmore.kernel.compiler import Array
-from kenmore.triage.blend import logit
+from kenmore.triage.blend import capped_logit
 
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
 _UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.
@@ -68,7 +68,7 @@ def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimme
     weights = np.column_stack([np.ones(len(folds)), *[eventful] * len(key.types)])
     lesson = Lesson(described[1], targets, weights, np.arange(len(folds)))
     documents = cross_fit(lesson, folds, False, BRISK)
-    usual = logit(key.reported[eventful].mean(axis=0))
+    usual = capped_logit(key.reported[eventful].mean(axis=0))
 
     held_out = Skimmed(np.empty(len(owners)), np.empty(len(folds)), np.empty(types.shape))
     for fold, (sentence, document) in enumerate(

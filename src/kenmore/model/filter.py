@@ -117,8 +117,7 @@ class Filter:
         most: int,
     ) -> list[Prediction]:
         learned, slope = self.classes.learned, self.policy.slope
-        asked = verdicts.given | (np.arange(len(learned)) == verdicts.top[:, None])
-        rows, columns = np.nonzero(asked)
+        rows, columns = np.nonzero(verdicts.claimed)
         order = np.lexsort((-verdicts.logits[rows, columns], rows))
         rows, columns = rows[order], columns[order]
         biases = (slope * self.method.biases + self.policy.intercepts)[columns]

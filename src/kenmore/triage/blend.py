@@ -3,7 +3,7 @@
 import numpy as np
 
 from kenmore.kernel.compiler import Array
-from kenmore.triage.policy import sigmoid
+from kenmore.triage.policy import log_loss, sigmoid
 
 _GROUP_STIFFNESS = 25  # How much harder it is to move a weight for one group alone.
 
@@ -31,13 +31,14 @@ def fit_blend(
         logits = np.einsum("ij,ij->i", traits, weights_at(point)[groups])
         slopes = members @ (traits * (sigmoid(logits) - truths)[:, None])
         pull = (penalties * point.reshape(len(penalties), -1)).ravel()
-        value = counts @ (np.logaddexp(0, logits) - truths * logits) + pull @ point / 2
+        value = counts @ log_loss(logits, truths) + pull @ point / 2
         return value, np.append(slopes.sum(axis=0), slopes) + pull
 
     start, limits = np.zeros(len(penalties) * prior.shape[1]), {"maxiter": 150, "ftol": 1e-6}
     return weights_at(optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=limits).x)
 
 
-def logit(chances: Array) -> Array:
+def capped_logit(chances: Array) -> Array:
+    """Within about 7 of 0, so that no one certainty outweighs a blend's other traits."""
     chances = np.clip(chances, 1e-3, 1 - 1e-3)
     return np.asarray(np.log(chances / (1 - chances)))

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from kenmore.kernel.compiler import Array
 from kenmore.triage.curves import Curve
-from kenmore.triage.policy import Policy, Verdicts, is_right, sigmoid
+from kenmore.triage.policy import Policy, Verdicts, is_right, log_loss, sigmoid
 from kenmore.triage.support import RISK, supported_precision, vouch
 
 MOST_LOST = 0.05  # The share of relevant documents that the reject band may hold.
@@ -31,7 +31,7 @@ def calibrate(
     def loss(parameters: Array) -> tuple[float, Array]:
         slope, logits = parameters[0], parameters[0] * scores + parameters[1:]
         errors = sigmoid(logits) - soft
-        value = (np.logaddexp(0, logits) - soft * logits).sum() + 0.1 * (slope - 1) ** 2
+        value = log_loss(logits, soft).sum() + 0.1 * (slope - 1) ** 2
         return value, np.append((errors * scores).sum() + 0.2 * (slope - 1), errors.sum(axis=0))
 
     start = np.append(1.0, np.zeros(scores.shape[1]))

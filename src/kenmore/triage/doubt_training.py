@@ -6,7 +6,7 @@ from kenmore.kernel.compiler import Array
 from kenmore.triage.blend import fit_blend
 from kenmore.triage.calibration import calibrate
 from kenmore.triage.close import Doubt
-from kenmore.triage.policy import sigmoid
+from kenmore.triage.policy import log_loss, sigmoid
 
 KEPT_GAIN = 0.96  # The band is the narrowest that keeps this share of what reading all would gain.
 # The held-out readers saw less than the final one, so the blend starts in the reader's favour.
@@ -29,9 +29,9 @@ def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | 
     )
     weights[:, :2] = np.maximum(weights[:, :2], 0.05)
     blended = (traits * weights).sum(axis=2)
-    actual = (_loss(own, targets) - _loss(blended, targets)).sum(axis=1)
+    actual = (log_loss(own, targets) - log_loss(blended, targets)).sum(axis=1)
     # What the blend itself expects to gain is far steadier than what it happened to gain.
-    gains = (_loss(own, sigmoid(blended)) - _loss(blended, sigmoid(blended))).sum(axis=1)
+    gains = (log_loss(own, sigmoid(blended)) - log_loss(blended, sigmoid(blended))).sum(axis=1)
     harms = actual.mean() + 2 * actual.std() / np.sqrt(len(actual)) < 0
     if harms or gains.mean() < _LEAST_GAIN:
         return None
@@ -47,10 +47,6 @@ def _evidence(logits: Array, truths: Array) -> float:
     products = (logits - logits.mean(axis=0)) * (truths - truths.mean(axis=0))
     spread = np.sqrt((logits.var(axis=0) * truths.var(axis=0)).sum() * len(truths))
     return float(products.sum() / (spread + 1e-12))
-
-
-def _loss(logits: Array, truths: Array) -> Array:
-    return np.asarray(np.logaddexp(0, logits) - truths * logits)
 
 
 def _narrowest(scores: Array, gains: Array) -> tuple[float, float]:

@@ -21,6 +21,11 @@ class Verdicts(NamedTuple):
     confidence: Array  # The probability of its weakest label, or of the top class if it has none.
     decisions: Array
 
+    @property
+    def claimed(self) -> Array:
+        """What accepting it would claim: all its labels, or else its top class."""
+        return np.asarray(self.given | (np.arange(self.given.shape[1]) == self.top[:, None]))
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -59,7 +64,11 @@ def logit(probabilities: Array) -> Array:
     return np.asarray(np.log(safe / (1 - safe)))
 
 
+def log_loss(logits: Array, truths: Array) -> Array:
+    """Of each logit. A truth may be a probability."""
+    return np.asarray(np.logaddexp(0, logits) - truths * logits)
+
+
 def is_right(verdicts: Verdicts, targets: Array) -> Array:
-    """Whether accepting a document would be right: all its labels hold, or else its top class."""
-    claimed = verdicts.given | (np.arange(targets.shape[1]) == verdicts.top[:, None])
-    return np.asarray((targets | ~claimed).all(axis=1))
+    """Whether accepting each document would be right."""
+    return np.asarray((targets | ~verdicts.claimed).all(axis=1))

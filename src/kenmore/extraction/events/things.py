@@ -9,7 +9,7 @@ from kenmore.extraction.reading import Reading
 from kenmore.extraction.skim import Skimmed
 from kenmore.extraction.spans.spotter import Proposals
 from kenmore.kernel.compiler import NONE, Array
-from kenmore.triage.blend import logit
+from kenmore.triage.blend import capped_logit
 
 
 class Things(NamedTuple):
@@ -50,9 +50,9 @@ def traits_of(reading: Reading, things: Things, skimmed: Skimmed, width: int) ->
         return np.asarray(highest(groups, by_role, count)[groups] * (by_role == 0))
 
     traits = (
-        logit(chances),
+        capped_logit(chances),
         np.ones(count),
-        logit(best.fits),
+        capped_logit(best.fits),
         np.log(totals / chances),
         np.log(np.bincount(owners)),
         totals / np.bincount(rivals, totals)[rivals],
