@@ -47,7 +47,7 @@ class Matched(NamedTuple):
         fillers = np.where(matches["filler"] == NONE, matches["trigger"], matches["filler"])
         parts, phrases = np.stack([matches["trigger"], fillers]), self.analysis.phrases
         first, stop = phrases["body"][parts].min(axis=0), phrases["stop"][parts].max(axis=0)
-        return self.batch.tokens["start"][first], self.batch.tokens["end"][stop - 1]
+        return self.batch.offsets(first, stop)
 
     def statuses(self, matches: Array) -> Array:
         """Each trigger's, but "the judge was not the victim" has that of its verb."""

@@ -69,10 +69,7 @@ class _Speller(NamedTuple):
     text: str
 
     def words(self, first: Array, last: Array) -> list[str]:
-        starts, ends = (
-            self.matched.batch.tokens["start"][first],
-            self.matched.batch.tokens["end"][last],
-        )
+        starts, ends = self.matched.batch.offsets(first, last + 1)
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         return [" ".join(self.text[start:end].lower().split()) for start, end in spans]
 

@@ -27,6 +27,23 @@ class Batch(NamedTuple):
     tokens: Array
     words: Array
 
+    @property
+    def document_count(self) -> int:
+        return len(self.origins) - 1
+
+    def token_sentences(self) -> Array:
+        """Each token's sentence."""
+        lengths = self.sentences["stop"] - self.sentences["first"]
+        return np.arange(len(lengths)).repeat(lengths)
+
+    def offsets(self, firsts: Array, stops: Array) -> tuple[Array, Array]:
+        """Where each run of tokens starts and ends in the batch's text."""
+        return self.tokens["start"][firsts], self.tokens["end"][stops - 1]
+
+    def sentence_offsets(self, chosen: Array | slice = slice(None)) -> tuple[Array, Array]:
+        rows = self.sentences[chosen]
+        return self.offsets(rows["first"], rows["stop"])
+
 
 def join(texts: Sequence[str]) -> str:
     """The text that a batch's offsets index."""

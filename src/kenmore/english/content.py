@@ -22,7 +22,7 @@ def content_words(batch: Batch) -> Array:
 
 def unreadable(batch: Batch, learned: Array | bool = False) -> Array:
     """For each document, whether at most a third of its words are English or `learned`."""
-    margins = np.zeros(len(batch.origins) - 1, np.int64)
+    margins = np.zeros(batch.document_count, np.int64)
     _add_margins(
         batch,
         (batch.words["entry"] != NONE) | learned,

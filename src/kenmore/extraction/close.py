@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kenmore.extraction.learning.examples import spread
+from kenmore.english.ranges import spread
 from kenmore.extraction.reading import Reading
 from kenmore.kernel.compiler import NONE, Array
 

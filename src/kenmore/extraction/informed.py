@@ -31,7 +31,7 @@ class InformedVote(Vote):
 
 def best_chances(batch: Batch, logits: Array) -> Array:
     """For each document, the chance that its best sentence holds an answer."""
-    return highest(batch.sentences["document"], sigmoid(logits), len(batch.origins) - 1)
+    return highest(batch.sentences["document"], sigmoid(logits), batch.document_count)
 
 
 def inform(

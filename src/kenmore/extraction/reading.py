@@ -32,10 +32,9 @@ class Words:
     """A row for each token: all that can be known without parsing."""
 
     def __init__(self, batch: Batch) -> None:
-        self.batch, tokens, spans = batch, batch.tokens, batch.sentences
-        self.sentence = np.arange(len(spans)).repeat(spans["stop"] - spans["first"])
-        self.document = spans["document"][self.sentence]
-        self.row, cues = padded(tokens["word"], NONE), word_cues(batch)
+        self.batch, self.sentence = batch, batch.token_sentences()
+        self.document = batch.sentences["document"][self.sentence]
+        self.row, cues = padded(batch.tokens["word"], NONE), word_cues(batch)
         self.word, self.stem, self.cluster, self.meaning = (
             self.by_word(cues[:, kind]) for kind in (Kind.WORD, Kind.STEM, Kind.CLUSTER, Kind.CLASS)
         )
@@ -181,14 +180,14 @@ class Reading(Words):
         return np.append(owners, alone), np.append(self.phrases.head[phrases], tokens[alone])
 
     def phrase_vector(self, phrases: Array) -> Array:
-        return self.document_vector(phrases + len(self.batch.origins) - 1)
+        return self.document_vector(phrases + self.batch.document_count)
 
     def spelling(self, firsts: Array, stops: Array) -> Array:
         """A key for each span, whatever its letter case, punctuation and articles."""
         return np.asarray(self._running_key[stops] - self._running_key[firsts])
 
     def spans(self, firsts: Array, stops: Array) -> list[Span]:
-        starts, ends = self.batch.tokens["start"][firsts], self.batch.tokens["end"][stops - 1]
+        starts, ends = self.batch.offsets(firsts, stops)
         origins, text = self.batch.origins[self.document[firsts]], self.text
         texts = [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
         return made(Span, (starts - origins).tolist(), (ends - origins).tolist(), texts)

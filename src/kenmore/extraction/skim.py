@@ -94,7 +94,7 @@ def describe_sentences(words: Words) -> Examples:
 
 
 def _describe_documents(words: Words) -> Examples:
-    numbers = np.arange(len(words.batch.origins) - 1)
+    numbers = np.arange(words.batch.document_count)
     own = bags(len(numbers), _wording(words, words.document), 72)
     return examples([(own, numbers)], words.vectors, [words.document_vector(numbers)])
 

@@ -9,7 +9,7 @@ from kenmore.circus.domains.domain import Domain, DomainName, load_domain
 from kenmore.circus.rows import Rows
 from kenmore.circus.views import Parse
 from kenmore.corpus import Document
-from kenmore.english.batch import batched, join, read_batch
+from kenmore.english.batch import batches_of, join, read_batch
 from kenmore.english.specialists import read_date
 from kenmore.errors import DataError
 from kenmore.model.inputs import unlabelled
@@ -45,7 +45,8 @@ def stream_parses(
 ) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, a batch at a time."""
     loaded, fixed = domain if isinstance(domain, Domain) else load_domain(domain), read_date(date)
-    for documents, texts in batched((document, document.text) for document in unlabelled(data)):
+    for documents in batches_of(unlabelled(data)):
+        texts = [document.text for document in documents]
         batch = read_batch(texts)
         text = join(texts) if resolvers else ""  # A user's task may go by the spelling.
         columns = Columns(batch, analyze(batch, loaded, extra=resolvers, text=text), loaded)

@@ -10,7 +10,7 @@ import numpy as np
 
 from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus.words import NO_TAG, UNKNOWN, Sentence, Words, plain_tag, read_words, words_in
-from kenmore.english.batch import batched, read_batch
+from kenmore.english.batch import batches_of, read_batch
 from kenmore.errors import DataError
 from kenmore.model import storage
 from kenmore.model.inputs import unlabelled
@@ -104,8 +104,8 @@ class Tagger:
         """Tag documents, and list each definition that a word got often enough (5.5.3)."""
         counts: Counter[tuple[str, ...]] = Counter()
         totals: Counter[str] = Counter()
-        for _, texts in batched((None, d.text) for d in unlabelled(data) if d.text.strip()):
-            tagged = self.apply(texts)
+        for documents in batches_of(d for d in unlabelled(data) if d.text.strip()):
+            tagged = self.apply([document.text for document in documents])
             words = [word.lower() for word in tagged.words]
             counts.update(zip(words, *map(_unprefixed, tagged.tags.values()), strict=True))
             totals.update(words)

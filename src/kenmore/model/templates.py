@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from kenmore.circus.domains.domain import Domain, DomainName, load_domain
 from kenmore.corpus import Document
-from kenmore.english.batch import batched
+from kenmore.english.batch import batches_of
 from kenmore.errors import DataError
 from kenmore.extraction.results import Event, Extraction
 from kenmore.model.inputs import unlabelled
@@ -49,7 +49,7 @@ class DomainExtractor:
 
     def stream_events(self, data: Any) -> Iterator[tuple[Document, Extraction]]:
         domain = self.clerk.domain
-        for documents, _ in batched((document, document.text) for document in unlabelled(data)):
+        for documents in batches_of(unlabelled(data)):
             for document, story in zip(documents, _stories(documents, domain), strict=True):
                 events = self.clerk.fill(story, events_in(story, domain.template))
                 yield document, Extraction(document.id, events)

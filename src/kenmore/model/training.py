@@ -11,7 +11,7 @@ from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus import Classes, Columns, Document, Label
 from kenmore.corpus.labels import meaning
 from kenmore.deep.extras import DEFAULT_ENCODER, require
-from kenmore.english.batch import batched, read_batch
+from kenmore.english.batch import batches_of, read_batch
 from kenmore.errors import DataError
 from kenmore.extraction import training as extraction
 from kenmore.extraction.informed import best_chances
@@ -151,7 +151,9 @@ def _answers(judged: list[Document], trainer: extraction.ExtractorTrainer) -> tu
     """The scorer of sentences, and held out, the chance that each document holds an answer."""
     held_out = best_chances(trainer.reading.batch, trainer.skimmed.sentences).tolist()
     chances = dict(zip((document.text for document in trainer.documents), held_out, strict=True))
-    for _, texts in batched((d, d.text) for d in judged if d.text not in chances):
-        skimmed = trainer.skimmer.skim(Words(batch := read_batch(texts)))
+    for documents in batches_of(d for d in judged if d.text not in chances):
+        texts = [document.text for document in documents]
+        batch = read_batch(texts)
+        skimmed = trainer.skimmer.skim(Words(batch))
         chances.update(zip(texts, best_chances(batch, skimmed.sentences).tolist(), strict=True))
     return trainer.skimmer.sentences, np.array([chances[document.text] for document in judged])

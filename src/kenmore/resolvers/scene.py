@@ -69,8 +69,7 @@ class Scene:
     @cached_property
     def sentences(self) -> Array:
         """Each token's sentence."""
-        spans = self.batch.sentences
-        return np.arange(len(spans)).repeat(spans["stop"] - spans["first"])
+        return self.batch.token_sentences()
 
     @cached_property
     def _parsed(self) -> Array:

@@ -50,6 +50,5 @@ def require_task(name: str, tasks: Collection[str]) -> None:
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    batch = read_batch([text])
-    starts = batch.tokens["start"][batch.sentences["first"]].tolist()
-    return list(zip(starts, batch.tokens["end"][batch.sentences["stop"] - 1].tolist(), strict=True))
+    starts, ends = read_batch([text]).sentence_offsets()
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))

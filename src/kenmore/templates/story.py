@@ -33,8 +33,8 @@ class Story:
         self._starts = (batch.tokens["start"][span] - origin).tolist()
         self._ends = (batch.tokens["end"][span] - origin).tolist()
         self._traits = traits[span]
-        self._openings = (batch.tokens["start"][own["first"]] - origin).tolist()
-        self._closings = (batch.tokens["end"][own["stop"] - 1] - origin).tolist()
+        starts, ends = batch.offsets(own["first"], own["stop"])
+        self._openings, self._closings = (starts - origin).tolist(), (ends - origin).tolist()
 
         phrases, _, self.frames = rows.analyse(whole=True)
         self.nouns: dict[int, Row] = {}  # By their heads.

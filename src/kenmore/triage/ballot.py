@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.english.batch import Batch
+from kenmore.english.ranges import spread
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tokens import Shape
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined, unsigned
@@ -61,11 +62,10 @@ def count_votes(ballot: Ballot, weights: Weights) -> tuple[Array, Array]:
 
 def weigh_sentences(batch: Batch, parts: Array, documents: Array, columns: Array) -> Array:
     """A PICK for each sentence of each question, in order, with no cue."""
-    firsts, sizes = batch.openings[documents], np.diff(batch.openings)[documents]
-    picks = np.empty(sizes.sum(), PICK)
-    picks["question"] = questions = np.arange(len(sizes)).repeat(sizes)
-    picks["sentence"] = np.arange(len(picks)) + (firsts - sizes.cumsum() + sizes)[questions]
-    picks["weight"], picks["cue"] = parts[picks["sentence"], columns[questions]], NONE
+    questions, sentences = spread(batch.openings[documents], batch.openings[documents + 1])
+    picks = np.empty(len(questions), PICK)
+    picks["question"], picks["sentence"] = questions, sentences
+    picks["weight"], picks["cue"] = parts[sentences, columns[questions]], NONE
     return picks
 
 

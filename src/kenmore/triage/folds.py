@@ -16,7 +16,7 @@ _OVERLAP = 0.5  # Near-duplicates share about this much of their pairs of words.
 
 def duplicate_groups(batch: Batch) -> Array:
     """A group number for each document, by MinHash."""
-    count, width = len(batch.origins) - 1, _BANDS * _BAND_WIDTH
+    count, width = batch.document_count, _BANDS * _BAND_WIDTH
     sketches = np.full((count, width), np.iinfo(np.uint32).max, np.uint32)
     multipliers = np.random.default_rng(0).integers(1 << 32, size=width, dtype=np.uint32) | 1
     _sketch(batch, multipliers, sketches)

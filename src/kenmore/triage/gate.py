@@ -3,6 +3,7 @@
 import numpy as np
 
 from kenmore.english.batch import Batch
+from kenmore.english.ranges import places_within
 from kenmore.kernel.compiler import NONE, Array, compiled, unsigned
 
 APPEALING_SHARE = 0.25  # Of the training text.
@@ -39,12 +40,9 @@ def passing(batch: Batch, appeal: Array, level: float, breadth: float) -> Array:
     """Which sentences to parse: each document's most appealing, of those that reach the level."""
     appealing = np.flatnonzero(appeal >= level)
     owners = batch.sentences["document"][appealing]
-    ranked, ranks = (
-        appealing[np.lexsort((-appeal[appealing], owners))],
-        np.arange(len(owners)) - owners.searchsorted(owners),
-    )
+    ranked = appealing[np.lexsort((-appeal[appealing], owners))]
     passed = np.zeros(len(appeal), bool)
-    passed[ranked[ranks < breadth * np.diff(batch.openings)[owners]]] = True
+    passed[ranked[places_within(owners) < breadth * np.diff(batch.openings)[owners]]] = True
     return passed
 
 

@@ -42,7 +42,7 @@ def weigh(counted: Tally, scales: Array) -> Array:
 
 def vector_sums(batch: Batch) -> tuple[Array, Array]:
     """Each document's sum of word vectors, and the factor that gives it unit length."""
-    sums = np.zeros((len(batch.origins) - 1, DIMENSIONS), np.float32)
+    sums = np.zeros((batch.document_count, DIMENSIONS), np.float32)
     factors = np.zeros(len(sums))
     _sum_vectors(vectors(), batch, sums, factors)
     return sums, factors

@@ -93,11 +93,11 @@ class TrainingSet:
 
     def excerpts(self, kept: Array) -> Excerpts:
         """Keep the sentences that `kept` lists."""
-        sentences, tokens = self.batch.sentences, self.batch.tokens
+        sentences = self.batch.sentences
         wanted = np.zeros(len(sentences), bool)
         wanted[kept] = True
-        starts = tokens["start"][sentences["first"]]
-        ends = np.where(wanted, tokens["end"][sentences["stop"] - 1], starts)
+        starts, ends = self.batch.sentence_offsets()
+        ends = np.where(wanted, ends, starts)
         texts = [self.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
         return Excerpts(self.ids, self.labels, texts, sentences["document"].copy())
 

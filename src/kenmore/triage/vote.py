@@ -13,6 +13,7 @@ from kenmore.autoslog.wording import quoted
 from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import Batch, read_batch
 from kenmore.english.content import content_words, unreadable
+from kenmore.english.ranges import places_within
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
@@ -118,11 +119,10 @@ class VoteFindings:
         picks = weigh_sentences(batch, self.parts, documents, columns)
         picks["weight"][picks["sentence"] == batch.openings[documents[picks["question"]]]] = np.inf
         picks = picks[np.lexsort((-picks["weight"], picks["question"]))]
-        ranks = np.arange(len(picks)) - picks["question"].searchsorted(picks["question"])
+        ranks = places_within(picks["question"])
         picks = np.sort(picks[ranks < PASSAGE], order=["question", "sentence"])
-        rows, owners = batch.sentences[picks["sentence"]], documents[picks["question"]]
-        starts = batch.tokens["start"][rows["first"]] - batch.origins[owners]
-        ends = batch.tokens["end"][rows["stop"] - 1] - batch.origins[owners]
+        owners = documents[picks["question"]]
+        starts, ends = np.array(batch.sentence_offsets(picks["sentence"])) - batch.origins[owners]
         result: list[Passage] = [[] for _ in documents]
         table = picks["question"], owners, starts, ends, picks["weight"]
         for question, owner, start, end, weight in zip(*(c.tolist() for c in table), strict=True):
@@ -135,13 +135,8 @@ class VoteFindings:
         batch, questions = self.ballot.batch, Questions(documents, columns, favoured)
         picks = strongest_sentences(self.ballot, self.weights, self.parts, questions, most)
         owners, cues = documents[picks["question"]], self.ballot.found.cues[picks["cue"]]
-        sentences, origins = batch.sentences[picks["sentence"]], batch.origins[owners]
-        spans = (
-            batch.tokens["start"][sentences["first"]],
-            batch.tokens["end"][sentences["stop"] - 1],
-            *spans_of(cues, self.matched),
-        )
-        starts, ends, lefts, rights = ((offsets - origins).tolist() for offsets in spans)
+        offsets = *batch.sentence_offsets(picks["sentence"]), *spans_of(cues, self.matched)
+        starts, ends, lefts, rights = (np.array(offsets) - batch.origins[owners]).tolist()
         texts, weights = [self.texts[owner] for owner in owners.tolist()], slope * picks["weight"]
         asked = cues["row"].tolist(), columns[picks["question"]].tolist(), (weights > 0).tolist()
         wordings, *records = zip(*map(self.vote.reason, *asked), strict=True) if texts else [()] * 4

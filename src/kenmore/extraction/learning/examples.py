@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from kenmore.english.ranges import spread
 from kenmore.kernel.compiler import NONE, Array, compiled
 from kenmore.kernel.hashing import Key, combine, empty_table, intern, key_of
 
@@ -62,13 +63,6 @@ def numbered(*columns: Array) -> Array:
 def distinct(*columns: Array) -> Array:
     """The first place of each distinct combination, in order."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(numbered(*columns)), prepend=NONE))
-
-
-def spread(firsts: Array, stops: Array) -> tuple[Array, Array]:
-    """Each number in each range, after the range that it belongs to."""
-    sizes = np.maximum(stops - firsts, 0)
-    owners = np.arange(len(sizes)).repeat(sizes)
-    return owners, np.arange(len(owners)) + (firsts - sizes.cumsum() + sizes)[owners]
 
 
 def joined(wanted: Array, held: Array) -> tuple[Array, Array]:

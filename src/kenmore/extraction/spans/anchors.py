@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kenmore.english.ranges import spread
 from kenmore.english.tags import Tag
 from kenmore.extraction.learning.examples import (
     Examples,
@@ -13,7 +14,6 @@ from kenmore.extraction.learning.examples import (
     examples,
     joined,
     numbered,
-    spread,
 )
 from kenmore.extraction.reading import Reading, magnitude, padded
 from kenmore.kernel.compiler import NONE, Array

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from kenmore.english.ranges import spread
 from kenmore.extraction.close import Opinion, Question
 from kenmore.extraction.key import Key
-from kenmore.extraction.learning.examples import Examples, bags, distinct, examples, spread
+from kenmore.extraction.learning.examples import Examples, bags, distinct, examples
 from kenmore.extraction.learning.fitting import Lesson
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading

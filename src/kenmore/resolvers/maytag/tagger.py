@@ -11,6 +11,7 @@ from kenmore.cases import CaseBase, Feature, Neighbours
 from kenmore.cases.selection import Tree, gain_ratios
 from kenmore.cases.voting import Scheme
 from kenmore.corpus.words import COLUMNS, Words
+from kenmore.english.ranges import places_within
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.maytag.function_words import is_function_word
@@ -176,5 +177,5 @@ class MayTag:
 
 def _waves(tokens: Array, sentences: Array) -> Iterator[Array]:
     """The first of these tokens in every sentence, then the second, and so on."""
-    places = np.arange(len(tokens)) - sentences.searchsorted(sentences)
+    places = places_within(sentences)
     return (tokens[places == place] for place in range(places.max() + 1))

@@ -11,6 +11,7 @@ import numpy as np
 from kenmore.cases import CaseBase
 from kenmore.circus.analysis import Analysis
 from kenmore.circus.phrases import Place, Relation
+from kenmore.english.ranges import places_within
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
@@ -87,10 +88,7 @@ class Whirlpool(RelativePronoun):
         question, distance, phrase = _candidates(scene, tokens)
         phrases, tags, keys = scene.phrases, scene.readings["tag"], scene.batch.tokens["key"]
         token, real = tokens[question], distance > 0
-        own, rank = (
-            scene.phrase_of(token),
-            np.arange(len(question)) - question.searchsorted(question),
-        )
+        own, rank = scene.phrase_of(token), places_within(question)
         last, rival = phrase[np.minimum(np.arange(len(rank)) - rank + 1, len(rank) - 1)], rank > 1
         before = scene.beside(phrases["first"][own], -1)
         comma, number = (
