@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -109,9 +109,10 @@ def _describe_nodes(matched: Matched, matches: Array, text: str) -> Iterator[tup
     speller = _Speller(matched, text)
     frames, domain = matched.analysis.frames[matches["instance"]], matched.domain
     spelled = speller.words(frames["first"], frames["last"])
+    trigger_of = cache(domain.trigger_of)  # It tokenises all of a node's triggers.
     for (number, entry), words, (_, lemma) in zip(
         frames[["node", "entry"]].tolist(), spelled, speller.forms(frames["token"]), strict=True
     ):
         name = domain.definitions.nodes[number].name
-        recipe = Recipe(number, lemma if entry == NONE else domain.trigger_of(number, entry), "")
+        recipe = Recipe(number, lemma if entry == NONE else trigger_of(number, entry), "")
         yield (name if ">" in name else f"{words} [{name}]"), recipe

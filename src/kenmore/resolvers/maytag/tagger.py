@@ -1,7 +1,7 @@
 """The case base of words, and retrieval from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
 
@@ -47,7 +47,7 @@ class Retrieval(NamedTuple):
     same: Array  # Whether each neighbour is the same word. If any is, only those voted.
 
 
-@dataclass(frozen=True)
+@dataclass
 class MayTag:
     """It holds its training words, from which the cases are made again when they are needed."""
 
@@ -68,8 +68,8 @@ class MayTag:
                 (taxonomy.taught[:, None] == np.arange(len(taxonomy.tags))).astype(np.float32)
                 for taxonomy in self.taxonomies.values()
             ]
-            self = replace(self, likeness=Likeness.fit(self._traits(self.passage.scene), targets))
-        self.weights.update({name: self._select(name) for name in words.tags})
+            self.likeness = Likeness.fit(self._traits(self.passage.scene), targets)
+        self.weights = {name: self._select(name) for name in words.tags}
         return self
 
     @cached_property
