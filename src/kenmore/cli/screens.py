@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from kenmore.circus.views import Parse
     from kenmore.model.evaluation import Evaluation
     from kenmore.model.results import Explanation, Pattern, Prediction
-    from kenmore.triage.close import Closer
+    from kenmore.triage.close import ReaderShare
 
 _DECISION_STYLES = {"accept": "bold green", "review": "bold yellow", "reject": "bold red"}
 
@@ -66,7 +66,7 @@ def _reasons(explanation: Explanation) -> Iterator[RenderableType]:
             weight, one_line(item.text), record, *map(precedent, item.precedents), ""
         )
     if reader:
-        yield _closer(reader)
+        yield _reader_share(reader)
     yield Text(f"{remainder:+6.2f}  the rest of the text")
     yield Text(f"{bias:+6.2f}  bias")
     total = bias + remainder + sum(part.weight for part in (*evidence, reader) if part)
@@ -80,7 +80,7 @@ def precedent(example: Precedent) -> RenderableType:
     )
 
 
-def _closer(reader: Closer) -> RenderableType:
+def _reader_share(reader: ReaderShare) -> RenderableType:
     weight = Text(f"{reader.weight:+6.2f}  ", "green" if reader.weight > 0 else "red")
     heading = f"the close reader, from {len(reader.read)} of the sentences, led by"
     nearest = [precedent(neighbour.precedent) for neighbour in reader.neighbours]

@@ -14,7 +14,7 @@ from kenmore.deep.extras import require
 from kenmore.errors import ModelError
 from kenmore.extraction.close import Stretch
 from kenmore.kernel.compiler import NONE, Array
-from kenmore.triage.close import Closer, Impression, Neighbour, Passage, PassageLesson
+from kenmore.triage.close import Impression, Neighbour, Passage, PassageLesson, ReaderShare
 
 MOST_CASES = 2_000  # The training documents whose sentences are kept to show.
 _STEP = 127  # A stored vector is a unit vector times this.
@@ -71,7 +71,7 @@ class Reader:
             )
         return impressions
 
-    def account(self, impression: Impression, column: int, weight: float) -> Closer:
+    def account(self, impression: Impression, column: int, weight: float) -> ReaderShare:
         pulls = np.copysign(1, weight) * _unit(impression.vectors) @ self.passage_head[:-1, column]
         order = np.argsort(-pulls, kind="stable")
         read = [
@@ -79,13 +79,13 @@ class Reader:
             for s in map(impression.read.__getitem__, order)
         ]
         if not read:
-            return Closer(weight, [], [])
+            return ReaderShare(weight, [], [])
         similarities = self._units @ _unit(impression.vectors[order[0]])
         nearest = np.argsort(-similarities, kind="stable")[:PRECEDENTS_KEPT].tolist()
         neighbours = [
             Neighbour(Precedent(*self.cases[n]), round(float(similarities[n]), 4)) for n in nearest
         ]
-        return Closer(weight, read, neighbours)
+        return ReaderShare(weight, read, neighbours)
 
     def tag(self, stretches: Sequence[Stretch]) -> Array:
         tokenizer, logits = self._engine[0], [self.word_head[:0]]

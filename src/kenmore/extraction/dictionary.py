@@ -9,7 +9,7 @@ import numpy as np
 
 from kenmore.autoslog.records import Precedent, choose_precedents
 from kenmore.autoslog.wording import describe_patterns, plainly
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading, padded
@@ -121,7 +121,9 @@ def sight(reading: Reading, tokens: Array) -> Sightings:
     return Sightings(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def propose_patterns(reading: Reading, key: Key, scorer: Scorer, ids: list[str]) -> Dictionary:
+def propose_patterns(
+    reading: Reading, key: AnswerKey, scorer: Scorer, ids: list[str]
+) -> Dictionary:
     """A pattern is right where it points at an answer, or at another mention of one."""
     owners, tokens = reading.mentions_of(key.places["anchor"])
     own = tokens == key.places["anchor"][owners]

@@ -28,7 +28,7 @@ class Unaligned(NamedTuple):
     text: str
 
 
-class Key(NamedTuple):
+class AnswerKey(NamedTuple):
     roles: list[str]
     types: list[str]
     places: Array
@@ -48,7 +48,7 @@ class Key(NamedTuple):
         return np.asarray(1 / np.bincount(things[distinct(things, self.places["anchor"])])[things])
 
 
-def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
+def place_answers(reading: Reading, documents: Sequence[Document]) -> AnswerKey:
     answers = [(n, answer) for n, d in enumerate(documents) for answer in d.answers or ()]
     roles = [*dict.fromkeys(r for _, answer in answers for r in answer.roles if answer.roles[r])]
     types = [*dict.fromkeys(answer.type for _, answer in answers)]
@@ -75,7 +75,9 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
                 thing += 1
     places = _among_tokens(reading, found)
     doubted = np.setdiff1d(_among_tokens(reading, doubts)["anchor"], places["anchor"])
-    return Key(roles, types, places, doubted, reported, respelled, list(dict.fromkeys(unaligned)))
+    return AnswerKey(
+        roles, types, places, doubted, reported, respelled, list(dict.fromkeys(unaligned))
+    )
 
 
 def _among_tokens(reading: Reading, found: Sequence[tuple[int, ...]]) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.examples import Examples, Many, bags, examples
 from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.learning.scorer import Scorer
@@ -54,7 +54,7 @@ class Skimmer:
         return Skimmed(self.sentences.logits(sentences)[:, 0], whole[:, 0], types)
 
 
-def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimmed]:
+def learn_skimmer(words: Words, key: AnswerKey, folds: Array) -> tuple[Skimmer, Skimmed]:
     """The skimmer, and what is made of each document by one that has not seen it."""
     owners, places, eventful = words.batch.sentences["document"], key.places, key.eventful
     types = np.zeros((len(owners), len(key.types)))

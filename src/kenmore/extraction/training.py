@@ -14,7 +14,7 @@ from kenmore.extraction.events.choice import choose
 from kenmore.extraction.events.grouping import learn_grouping
 from kenmore.extraction.events.things import Things, pool, traits_of
 from kenmore.extraction.extractor import Extractor, Limits
-from kenmore.extraction.key import Key, place_answers
+from kenmore.extraction.key import AnswerKey, place_answers
 from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.report import Report
@@ -146,7 +146,7 @@ class ExtractorTrainer:
         )
 
 
-def _check(key: Key) -> None:
+def _check(key: AnswerKey) -> None:
     if len(key.roles) > MOST_ROLES or len(key.types) > MOST_ROLES:
         raise DataError(
             f"The answers have {len(key.roles)} roles and {len(key.types)} types of event, and "
@@ -162,7 +162,7 @@ def _check(key: Key) -> None:
         )
 
 
-def _match(reading: Reading, things: Things, key: Key) -> tuple[Array, Array]:
+def _match(reading: Reading, things: Things, key: AnswerKey) -> tuple[Array, Array]:
     """Each thing that reads as an answer does, with each place of that answer."""
     best, places = things.best, key.places
     found, rows = joined(

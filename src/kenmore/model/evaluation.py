@@ -48,7 +48,7 @@ class ClassScores(NamedTuple):
         }
 
 
-class Error(NamedTuple):
+class Mistake(NamedTuple):
     document: Document
     truth: Label | list[Label]
     prediction: Prediction
@@ -70,7 +70,7 @@ class Evaluation:
     asked_precision: float | None = None
     classes: list[ClassScores] = field(default_factory=list)
     outlook: Outlook | None = None
-    errors: dict[str, list[Error]] = field(default_factory=dict)  # The worst first, by kind.
+    errors: dict[str, list[Mistake]] = field(default_factory=dict)  # The worst first, by kind.
     annotated: int = 0
     extraction: Scores | None = None
     misses: list[Miss] = field(default_factory=list)  # The documents with most wrong and missed.
@@ -216,7 +216,7 @@ def _with_extractor(evaluation: Evaluation, model: Model, documents: list[Docume
 
 def _worst_errors(
     model: Model, documents: list[Document], verdicts: Verdicts, targets: Array
-) -> dict[str, list[Error]]:
+) -> dict[str, list[Mistake]]:
     wrong = np.where(verdicts.given & ~targets, verdicts.logits, -np.inf).max(axis=1)
     missed = np.where(targets & ~verdicts.given, -verdicts.logits, -np.inf).max(axis=1)
     kinds = {"Wrongly labelled": wrong, "Missed": np.where(wrong > -np.inf, -np.inf, missed)}
@@ -225,7 +225,7 @@ def _worst_errors(
         rows = [row for row in np.argsort(-badness)[:WORST] if badness[row] > -np.inf]
         predictions = model.classify([documents[row] for row in rows])
         errors[kind] = [
-            Error(documents[row], truths[row], prediction)
+            Mistake(documents[row], truths[row], prediction)
             for row, prediction in zip(rows, predictions, strict=True)
         ]
     return errors

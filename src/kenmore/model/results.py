@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from kenmore.autoslog.records import Precedent
 from kenmore.corpus import Label
-from kenmore.triage.close import Closer
+from kenmore.triage.close import ReaderShare
 from kenmore.triage.evidence import Evidence
 
 
@@ -19,7 +19,7 @@ class Explanation(NamedTuple):
     bias: float
     remainder: float
     evidence: list[Evidence]
-    reader: Closer | None = None
+    reader: ReaderShare | None = None
 
     def to_json(self) -> dict[str, Any]:
         result = {**self._asdict(), "evidence": [item.to_json() for item in self.evidence]}
@@ -54,7 +54,7 @@ class Prediction(NamedTuple):
         return self.explanations[0].remainder
 
     @property
-    def reader(self) -> Closer | None:
+    def reader(self) -> ReaderShare | None:
         return self.explanations[0].reader
 
     def to_json(self) -> dict[str, Any]:

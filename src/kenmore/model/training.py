@@ -108,15 +108,12 @@ def train(
     if extracting:
         extractor, report = extracting.finish(precision, word_logits)
         clerk = Clerk.learn(loaded, known) if loaded.definitions.template else None
-        tagger = reader.without_cases() if reader and extractor.spotter.trusts.any() else None
-        if reader:
-            uses = (
-                "uses the close reader"
-                if tagger
-                else "does not use the close reader, which did not help"
-            )
-            notes.append(f"The extractor {uses}.")
-        model = replace(model, extractor=extractor, report=report, clerk=clerk, reader=tagger)
+        model = replace(model, extractor=extractor, report=report, clerk=clerk)
+        if reader and extractor.spotter.trusts.any():
+            model = replace(model, reader=reader.without_cases())
+            notes.append("The extractor uses the close reader.")
+        elif reader:
+            notes.append("The extractor does not use the close reader, which did not help.")
     return model
 
 

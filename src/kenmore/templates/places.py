@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from kenmore.english.specialists.nationalities import nations_of
 from kenmore.english.specialists.passage import Value
-from kenmore.english.specialists.places import country_named, key_of
+from kenmore.english.specialists.places import country_named, place_key
 from kenmore.templates.story import Story
 from kenmore.templates.things import Thing
 
@@ -48,7 +48,7 @@ class Gazetteer:
         found = defaultdict(list)
         for path in self.paths:
             parts = tuple(path.split(": "))
-            found[key_of(parts[-1].partition("(")[0])].append(parts)
+            found[place_key(parts[-1].partition("(")[0])].append(parts)
         return dict(found)
 
     @cached_property
@@ -74,7 +74,7 @@ class Gazetteer:
                 found.append(Sighting(words[index].start(), (spelled(nation.name),), False))
         for noun in story.nouns.values():
             value = noun.get("value", {})
-            if value.get("country") and key_of(value["place"]) not in self._by_name:
+            if value.get("country") and place_key(value["place"]) not in self._by_name:
                 found.append(Sighting(noun["start"], _path_of(value)))
         return sorted(found, key=lambda sighting: sighting.start)
 
@@ -121,4 +121,4 @@ def _path_of(value: Value) -> Path:
 
 
 def spelled(name: str) -> str:
-    return key_of(name).upper()
+    return place_key(name).upper()

@@ -32,7 +32,7 @@ class Neighbour(NamedTuple):
     similarity: float
 
 
-class Closer(NamedTuple):
+class ReaderShare(NamedTuple):
     """The reader's part of a logit, apart from the patterns'.
 
     `read` has the start, end and text of all that it saw, led by the sentence that leans most.

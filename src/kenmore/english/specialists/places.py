@@ -39,7 +39,7 @@ def place_at(text: str, start: int, end: int, countries_only: bool) -> Value | N
     return {"type": "place", "place": place.name, "kind": place.kind, "country": country or None}
 
 
-def key_of(name: str) -> str:
+def place_key(name: str) -> str:
     """Lower case and single-spaced, without accents, stops or hyphens."""
     if not name.isascii():
         letters = unicodedata.normalize("NFD", name.replace("’", "'"))
@@ -50,7 +50,7 @@ def key_of(name: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def find_place(phrase: str) -> Place | None:
-    key, rows = key_of(phrase).removesuffix("'s"), _rows()
+    key, rows = place_key(phrase).removesuffix("'s"), _rows()
     while key not in rows:
         modifier, _, key = key.partition(" ")
         if modifier not in _MODIFIERS:

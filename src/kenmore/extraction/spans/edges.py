@@ -4,7 +4,7 @@ import numpy as np
 
 from kenmore.english.ranges import spread
 from kenmore.extraction.close import Opinion, Question
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.examples import Examples, bags, distinct, examples
 from kenmore.extraction.learning.fitting import Lesson
 from kenmore.extraction.learning.scorer import Scorer
@@ -53,7 +53,7 @@ def _stopping(
     return result
 
 
-def edge_lesson(reading: Reading, key: Key) -> tuple[Lesson, Array, Array]:
+def edge_lesson(reading: Reading, key: AnswerKey) -> tuple[Lesson, Array, Array]:
     """Each step from an answer's anchor to its edges, with the token and the side of each."""
     fields = "anchor", "role", "first", "stop"
     places = key.places[distinct(*(key.places[field] for field in fields))]

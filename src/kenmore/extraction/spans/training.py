@@ -13,7 +13,7 @@ from kenmore.extraction.close import (
     promising,
     stretches_of,
 )
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.fitting import BRISK, Fitted, Lesson, cross_fit
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.spans.anchors import can_anchor, content_tokens, describe_anchors
@@ -36,7 +36,7 @@ class _Asked(NamedTuple):
 
 
 class SpotterTrainer:
-    def __init__(self, reading: Reading, key: Key, folds: Array) -> None:
+    def __init__(self, reading: Reading, key: AnswerKey, folds: Array) -> None:
         """An answer that is mentioned many times weighs less at each."""
         self.reading, self.key, self.folds = reading, key, folds
         tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
