@@ -1,10 +1,11 @@
-"""Opening a command's data, and delivering its results."""
+"""What commands share: opening the data, guarding the output, and writing a list."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import kenmore
+from kenmore.errors import DataError
 from kenmore.model.tables import Cells
 
 
@@ -14,22 +15,26 @@ def read(
     text: list[str] | None,
     id: str | None,
     encoding: str | None,
-    also: str | Path | None = None,
+    model: Path | None = None,
     domain: str | None = None,
     **how: Any,
 ) -> Any:
-    """Open the data, and refuse an output that would overwrite it, `also` or the domain."""
+    """Open the data, and refuse an output that would overwrite it, the model or the domain."""
     from kenmore.circus.domains.domain import files_of
     from kenmore.corpus import check_output
 
     corpus = kenmore.read(data, text=text or (), id=id, encoding=encoding, **how)
     if output:
-        check_output(output, [*corpus.paths, *map(Path, filter(None, [also])), *files_of(domain)])
+        check_output(output, [*corpus.paths, *([model] if model else []), *files_of(domain)])
     return corpus
 
 
-def is_page(output: str | Path | None) -> bool:
-    return str(output).lower().endswith((".html", ".htm"))
+def check_model_name(output: Path, kind: str, example: str) -> None:
+    """Refuse to save a model to standard output, or over a file of data."""
+    from kenmore.model.inputs import FILE_NAME
+
+    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
+        raise DataError(f"A {kind} would replace {output}. Use a name such as {example}.")
 
 
 def write_list(

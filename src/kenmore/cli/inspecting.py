@@ -60,7 +60,7 @@ def evaluate(
     from kenmore.model.evaluation import columns_for
     from kenmore.web.report import write_report
 
-    if report and not files.is_page(report):
+    if report and not report.name.lower().endswith((".html", ".htm")):
         raise DataError(f"{report} is no name for a web page. End it with .html.")
     trained = kenmore.load(model)
     columns = columns_for(trained, label or (), role or ())

@@ -34,11 +34,10 @@ def train(
     from kenmore.circus.domains.domain import files_of
     from kenmore.corpus import check_output
     from kenmore.corpus.words import read_words
-    from kenmore.model.inputs import check_model_name
     from kenmore.model.tagging import train_tagger
 
     check_output(output, [words, *files_of(dictionary)])
-    check_model_name(output, "tagger", "words.tagger")
+    files.check_model_name(output, "tagger", "words.tagger")
     with working("Training"):
         tagger = train_tagger(read_words(words, encoding), setting=setting, dictionary=dictionary)
     tagger.save(output)
@@ -89,11 +88,10 @@ def lexicon(
     encoding: options.Encoding = None,
 ) -> None:
     """Tag documents, and list the definitions that each word was given."""
-    from kenmore.corpus import check_output, read
     from kenmore.model.tagging import load_tagger
 
-    tagger, documents = load_tagger(model), read(data, text=text or (), encoding=encoding)
-    check_output(output or "-", [model, *documents.paths])
+    tagger = load_tagger(model)
+    documents = files.read(data, output, text, None, encoding, model)
     with working("Tagging"):
         entries = tagger.lexicon(documents, least=least, share=share)
     files.write_list(entries, output or "-", dict, lambda entry: [entry])

@@ -76,7 +76,6 @@ def train(
     """Learn a filter from labels, and an extractor from answers."""
     from kenmore.corpus import check_output
     from kenmore.corpus.writing import Format
-    from kenmore.model.inputs import check_model_name
 
     fixed = dict(map(_threshold, threshold or ()))
     columns: dict[str, Any] = {"label": label or (), "role": role or ()}
@@ -84,7 +83,7 @@ def train(
     if unaligned and unaligned != "-":
         check_output(unaligned, [*corpus.paths, output])
         Format.of(unaligned)
-    check_model_name(output, "model", "news.kenmore")
+    files.check_model_name(output, "model", "news.kenmore")
     with working("Training") as advance:
         model = kenmore.train(
             corpus,

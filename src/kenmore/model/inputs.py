@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -111,9 +110,3 @@ def _numbered(texts: Iterable[Any]) -> Iterator[Document]:
         if not isinstance(text, str):
             raise DataError(f'Text {number} is {text!r:.60}, not a string. Use "" for no text.')
         yield Document(str(number), str(text))
-
-
-def check_model_name(output: Path, kind: str, example: str) -> None:
-    """Refuse to save a model to standard output, or over a file of data."""
-    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
-        raise DataError(f"A {kind} would replace {output}. Use a name such as {example}.")
