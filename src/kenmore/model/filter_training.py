@@ -22,7 +22,7 @@ from kenmore.triage.calibration import Shortfall, calibrate, set_bands
 from kenmore.triage.classic.filter import ClassicFilter
 from kenmore.triage.classic.rules import READS, RULES, THRESHOLDS
 from kenmore.triage.classic.training import learn_classic
-from kenmore.triage.close import Passage, PassageLesson
+from kenmore.triage.close import Doubt, Passage, PassageLesson
 from kenmore.triage.curves import mean_average_precision
 from kenmore.triage.doubt_training import learn_doubt
 from kenmore.triage.folds import FOLDS, assign_folds, duplicate_groups
@@ -63,12 +63,8 @@ class FilterTrainer:
     ) -> None:
         """`answers` are an extractor's sentence scorer, and its best chance in each document."""
         _check_data(classes, documents)
-        self.documents, self.classes, self.targets, self.options = (
-            documents,
-            classes,
-            targets,
-            options,
-        )
+        self.documents, self.classes, self.targets = documents, classes, targets
+        self.options = options
         examples = TrainingSet(
             documents, targets, classes.labels(targets), domain, options.dropped, options.team
         )
@@ -84,7 +80,9 @@ class FilterTrainer:
                 vote, self.held_out = inform(vote, self.held_out, targets, *answers)
             self.method = vote
         else:
-            self.method, self.held_out = learn_classic(examples, self.folds, advance, *options[1:3])
+            self.method, self.held_out = learn_classic(
+                examples, self.folds, advance, options.method, options.thresholds
+            )
             self.label_from = self.method.limits.relevance
         advance()
 
@@ -93,62 +91,38 @@ class FilterTrainer:
         for fold, vote in zip(np.unique(self.folds), self.votes, strict=True):
             held = np.flatnonzero(self.folds == fold).tolist()
             for rows, some in batched((row, texts[row]) for row in held):
-                passages.update(
-                    zip(rows, vote.read(some).passages(np.arange(len(rows))), strict=True)
-                )
-        chances = calibrate(self.held_out, self.targets, False, None).judge(
-            self.held_out, self.blank
-        )
+                found = vote.read(some).passages(np.arange(len(rows)))
+                passages.update(zip(rows, found, strict=True))
+        policy = calibrate(self.held_out, self.targets, False, None)
+        chances = policy.judge(self.held_out, self.blank).probabilities
         return PassageLesson(
             texts,
             [passages[row] for row in range(len(texts))],
             self.targets,
-            np.abs(chances.probabilities - self.targets).max(axis=1),
+            np.abs(chances - self.targets).max(axis=1),
             [document.id for document in self.documents],
             self.classes.labels(self.targets),
         )
 
     def finish(self, reader: Reader | None = None, logits: Array | None = None) -> Filter:
         """`logits` are the reader's, held out."""
-        documents, classes, targets, groups = (
-            self.documents,
-            self.classes,
-            self.targets,
-            self.groups,
-        )
-        (precision, method, *_), learned, held_out = self.options, self.method, self.held_out
-        doubt, notes = None, []
-        if logits is not None and (doubt := learn_doubt(held_out, logits, targets)):
-            doubted = doubt.doubted(held_out)
-            held_out = doubt.blended(held_out, doubted, logits[doubted])
-            notes.append(
-                f"The close reader is asked about {len(doubted) / len(documents):.0%} of these."
-            )
-        elif logits is not None:
-            notes.append(
-                "The close reader did not improve on the vote, so the filter does not use it."
-            )
+        targets, precision = self.targets, self.options.precision
+        doubt, held_out, reader_notes = self._with_reader(logits)
+        random = np.flatnonzero([not document.picked for document in self.documents])
+        counted, picked = independent_trials(self.groups, random), len(targets) - len(random)
+        exclusive = self.classes.kind == "multiclass"
+        policy = calibrate(held_out, targets, exclusive, self.label_from, picked > 0)
+        verdicts = policy.judge(held_out, self.blank)
+        policy, shortfall = set_bands(policy, verdicts, targets, counted, precision)
 
-        random = np.flatnonzero([not document.picked for document in documents])
-        counted = independent_trials(groups, random)
-        picked = len(documents) - len(random)
-        policy = calibrate(
-            held_out, targets, classes.kind == "multiclass", self.label_from, picked > 0
-        )
-        policy, shortfall = set_bands(
-            policy, policy.judge(held_out, self.blank), targets, counted, precision
-        )
-        notes = [*_describe(classes, targets, groups), *notes]
-        if isinstance(learned, ClassicFilter):
-            chosen = (
-                f"{name}={getattr(learned.limits, THRESHOLDS[name]):.3g}" for name in READS[method]
-            )
-            notes.append(f"Thresholds: {', '.join(chosen)}.")
+        notes = [*_describe(self.classes, targets, self.groups), *reader_notes]
+        if isinstance(self.method, ClassicFilter):
+            notes.append(_describe_thresholds(self.method))
         if picked:
             notes.append(f"Picked labels, which teach but count in no figure or band: {picked:,}.")
         summary = Summary(
-            method,
-            len(documents),
+            self.options.method,
+            len(targets),
             targets.sum(axis=0).tolist(),
             precision,
             mean_average_precision(held_out[random], targets[random]),
@@ -156,7 +130,19 @@ class FilterTrainer:
             notes,
             _explain_shortfall(shortfall, precision, picked > 0) if shortfall else None,
         )
-        return Filter(classes, learned, policy, summary, doubt, reader if doubt else None)
+        return Filter(self.classes, self.method, policy, summary, doubt, reader if doubt else None)
+
+    def _with_reader(self, logits: Array | None) -> tuple[Doubt | None, Array, list[str]]:
+        """When to ask the reader, the held-out scores with its say, and a note on that."""
+        if logits is None:
+            return None, self.held_out, []
+        doubt = learn_doubt(self.held_out, logits, self.targets)
+        if doubt is None:
+            note = "The close reader did not improve on the vote, so the filter does not use it."
+            return None, self.held_out, [note]
+        doubted = doubt.doubted(self.held_out)
+        note = f"The close reader is asked about {len(doubted) / len(self.targets):.0%} of these."
+        return doubt, doubt.blended(self.held_out, doubted, logits[doubted]), [note]
 
 
 def checked_options(
@@ -184,10 +170,7 @@ def checked_options(
     return Options(precision, method, given, parsed_keys(dropped), team)
 
 
-def _check_data(
-    classes: Classes,
-    documents: list[Document],
-) -> None:
+def _check_data(classes: Classes, documents: list[Document]) -> None:
     if not any(any(map(str.isalpha, document.text)) for document in documents):
         raise DataError("No labelled document has any text. Name the text column with --text.")
     if len(classes.names) > min(MOST_CLASSES, max(len(documents) / 2, 20)):
@@ -211,6 +194,11 @@ def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
         yield f"Fewer than {FEW} examples, which is too few to learn well: {', '.join(rare)}."
     if repeats := len(groups) - groups.max() - 1:
         yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
+
+
+def _describe_thresholds(method: ClassicFilter) -> str:
+    values = {name: getattr(method.limits, THRESHOLDS[name]) for name in READS[method.rule]}
+    return f"Thresholds: {', '.join(f'{name}={value:.3g}' for name, value in values.items())}."
 
 
 def _explain_shortfall(shortfall: Shortfall, precision: float, any_picked: bool) -> str:
