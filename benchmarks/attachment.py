@@ -17,10 +17,8 @@ def main():
     parser = common.arguments(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     options = parser.parse_args()
-    bases, rows = (
-        resolver_of(quadruples(options.data, "train")).bases,
-        quadruples(options.data, options.split),
-    )
+    bases = resolver_of(quadruples(options.data, "train")).bases
+    rows = quadruples(options.data, options.split)
     indices, context = read_quadruples(row[:4] for row in rows)
     guesses = np.full(len(rows), NOUN)
     for index, base in bases.items():

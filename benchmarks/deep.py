@@ -87,10 +87,8 @@ def speed(options):
     jobs = [(name, "classify") for name in common.TRIAGE_SETS if name != "ade"]
     for name, job in (*jobs, ("muc4", "extract")):
         train, held = common.splits(options.data, name, options.split)
-        model, unseen = (
-            trained(train if job == "extract" else unanswered(train), options),
-            texts(held)[:200],
-        )
+        model = trained(train if job == "extract" else unanswered(train), options)
+        unseen = texts(held)[:200]
         if reader := model.reader or model.filter.reader:
             getattr(model, job)(texts(train[:20]))
             theirs = seconds(lambda r=reader, u=unseen: _read_whole(r, u), 1)

@@ -133,10 +133,8 @@ def words_in(sentences):
 
 def fold_results(train, test, random):
     """For each variation and solution feature, whether each word was tagged correctly."""
-    paper, rich = (
-        MayTag.train(train, SETTINGS["paper"]),
-        MayTag.train(train, Setting(analyzer=False)),
-    )
+    paper = MayTag.train(train, SETTINGS["paper"])
+    rich = MayTag.train(train, Setting(analyzer=False))
     passage = Passage.read(test, test.sentences())
     scene, speakers, base = passage.scene, passage.speakers, paper.base
     opened = ~is_function_word(scene.batch.tokens)[speakers]

@@ -39,10 +39,8 @@ def main():
     parser.add_argument("--split", choices=SETS, default="dev")
     parser.add_argument("--peers", action="store_true", help="score only the responses of 1992")
     options = parser.parse_args()
-    folder, sets = (
-        options.data / "muc4" / "original",
-        SETS["test" if options.peers else options.split],
-    )
+    folder = options.data / "muc4" / "original"
+    sets = SETS["test" if options.peers else options.split]
     keys = {name: read(next((folder / name).glob("key-*"))) for name in sets}
 
     print_heading("Recall / precision / F", *(name.upper() for name in sets), "Both", "Official F")

@@ -45,9 +45,7 @@ def build(columns: Sequence[Array], size: int, capacity: int) -> Index:
         np.empty(capacity * width, _LINK),
         np.zeros(2, np.int64),
         np.zeros((0, words), np.uint64),
-        aligned(
-            (dimensions, words * LANES + 16)
-        ),  # Or all rows would fall in one set of the cache.
+        aligned((dimensions, words * LANES + 16)),  # The 16 spreads rows over the cache's sets.
         np.zeros(1),
     )
     index = post(index, columns, 0, size)

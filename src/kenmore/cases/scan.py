@@ -96,10 +96,8 @@ def _score(scan: Scan, terms: int, products: Array, misses: int) -> None:
         words = scan.sieves[misses, group] ^ (scan.sieves[misses - 1, group] if misses else Key(0))
         while words:
             word, words = group * LANES + lowest_bit(words), words & (words - Key(1))
-            start, scores = (
-                products[word * LANES :] if len(products) else scan.zeros,
-                scan.scores[word],
-            )
+            start = products[word * LANES :] if len(products) else scan.zeros
+            scores = scan.scores[word]
             better = scan.allowed[word] & score_word(
                 scan.addresses, scan.credits, terms, word, start, scores, scan.best[-1]
             )

@@ -58,7 +58,7 @@ def parse(batch: Batch, chosen: Array, answers: Array, earlier: Syntax | None = 
 
 def interpret(batch: Batch, syntax: Syntax, domain: Domain, answers: Array) -> Analysis:
     """Finish a parse, which is changed in the doing."""
-    (state, openings), phrases = syntax, syntax.phrases
+    state, openings, phrases = syntax.state, syntax.openings, syntax.phrases
     settle_meanings(lexicon(), domain.dictionary, batch, state.readings, phrases, answers)
     _mark_sentences(batch.sentences, state.readings, phrases, openings)
     links, link_openings = np.empty(2 * len(phrases), LINK), np.zeros_like(openings)

@@ -66,10 +66,8 @@ def parse_sentences(
     """
     for index in range(len(batch.sentences)):
         if chosen[index]:
-            first, stop = (
-                as_int(batch.sentences[index].first),
-                as_int(batch.sentences[index].stop),
-            )
+            sentence = batch.sentences[index]
+            first, stop = as_int(sentence.first), as_int(sentence.stop)
             encode(net, known, batch, first, stop, room)
             state.registers[0].count = openings[index]
             begin_sentence(state, first)

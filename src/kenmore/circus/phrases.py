@@ -76,10 +76,7 @@ READING = np.dtype(
 # choice to the analyzer. All but `tag` and `concepts` are read at a phrase's head.
 ANSWER = np.dtype(
     [
-        (
-            "concepts",
-            np.int64,
-        ),  # One bit for each of the domain's concepts that the word activates.
+        ("concepts", np.int64),  # A bit for each of the domain's concepts that it activates.
         ("tag", np.int32),
         ("meaning", np.int32),  # A general class, or one of the domain's.
         ("governor", np.int32),  # The head of an earlier phrase to attach to.

@@ -44,7 +44,8 @@ _ABOUT = keys_of("of from")  # "accused of killing", "prevented from leaving"
 _RULE, _OUT, _OF, _FROM, _THAN = map(key_of, "rule out of from than".split())
 _BUT, _BE, _ONE, _DOUBT = map(key_of, "but be one doubt".split())
 
-ASSERTED, NEGATED, UNCERTAIN, _UNSET = *map(int, Status), len(Status)
+ASSERTED, NEGATED, UNCERTAIN = map(int, Status)
+_UNSET = len(Status)
 
 
 class Sentence(NamedTuple):
@@ -110,9 +111,8 @@ def _own(sentence: Sentence, index: int) -> int:
         if other.kind >= Place.ADVERB and other.relation <= Relation.MARKER:
             cues = _cues(sentence, other)
             comments = other.first == sentence.first_token and other.head > other.body
-            negated |= cues[0] and not (
-                comments and other.kind == Place.ADVERB
-            )  # "Not surprisingly"
+            aside = comments and other.kind == Place.ADVERB  # "Not surprisingly"
+            negated |= cues[0] and not aside
             able, hedged = able | cues[1], hedged | cues[2]
         elif other.relation <= Relation.PREDICATE:
             negated |= _cues(sentence, other)[0]

@@ -38,11 +38,8 @@ def role_name(relation: int) -> str:
 
 def trace(text: str, batch: Batch, document: int, answers: Array) -> Iterator[list[Step]]:
     """The steps of each of a document's sentences, with the answers that its parse was given."""
-    state, shared, room = (
-        State.new(len(batch.tokens)),
-        (network(), lexicon(), batch),
-        Workspace.new(),
-    )
+    state, room = State.new(len(batch.tokens)), Workspace.new()
+    shared = network(), lexicon(), batch
     starts, ends = [batch.tokens[edge] - batch.origins[document] for edge in ("start", "end")]
     for _, first, stop in batch.sentences[slice(*batch.openings[document : document + 2])].tolist():
         encode(*shared, first, stop, room)

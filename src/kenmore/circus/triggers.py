@@ -50,11 +50,8 @@ def _longest_triggers(
     domain: Dictionary, site: Site, index: int, token: int, part: int
 ) -> tuple[Trigger, Trigger]:
     """By the word's lemma and by its spelling. The shorter one, if there is one, has no entry."""
-    lemma, spelling, nothing = (
-        site.readings[token].lemma_key,
-        site.tokens[token].key,
-        (NONE, token, 0),
-    )
+    lemma, spelling = site.readings[token].lemma_key, site.tokens[token].key
+    nothing = NONE, token, 0
     first = _trigger(domain, site, index, token, part, lemma)
     second = nothing if spelling == lemma else _trigger(domain, site, index, token, part, spelling)
     return first if first[2] >= second[2] else nothing, second if second[2] >= first[2] else nothing

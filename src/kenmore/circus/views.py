@@ -45,9 +45,8 @@ class Phrase(NamedTuple):
         """The value as text, such as "1990-01-05" or "about 5000000 USD"; empty if it has none."""
         value = self.value or {}
         parts = [value.get("bound"), *(v for key, v in value.items() if key not in _NOT_SPOKEN)]
-        return " ".join(str(part) for part in parts if part is not None) + "%" * (
-            "percent" in value
-        )
+        text = " ".join(str(part) for part in parts if part is not None)
+        return f"{text}%" if "percent" in value else text
 
     def describe(self, notes: bool = False) -> str:
         """On one line, with what is attached to it and, if asked, its value or class."""

@@ -64,11 +64,8 @@ class Reader:
             (ids, firsts), read = pieces.of_passage(tokenizer, passage)
             states = self.states(ids)
             logits = _unit(states.sum(axis=0)) @ self.passage_head[:-1] + self.passage_head[-1]
-            impressions.append(
-                Impression(
-                    logits, read, np.add.reduceat(states[:-1], np.clip(firsts, 0, len(ids) - 2))
-                )
-            )
+            vectors = np.add.reduceat(states[:-1], np.clip(firsts, 0, len(ids) - 2))
+            impressions.append(Impression(logits, read, vectors))
         return impressions
 
     def account(self, impression: Impression, column: int, weight: float) -> ReaderShare:

@@ -141,9 +141,8 @@ def propose_patterns(
 
     everywhere = np.union1d(content_tokens(reading), np.append(reading.phrases.head[:-1], tokens))
     all_keys = np.sort(sight(reading, everywhere).keys)
-    totals = all_keys.searchsorted(seen.keys[firsts], "right") - all_keys.searchsorted(
-        seen.keys[firsts]
-    )
+    proposed = seen.keys[firsts]
+    totals = all_keys.searchsorted(proposed, "right") - all_keys.searchsorted(proposed)
     sentences = reading.sentence[tokens]
     shown = distinct(rows, places["document"])
     shown = shown[choose_precedents(rows[shown], 0 * shown, reading.position(sentences[shown]))]

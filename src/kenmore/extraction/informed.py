@@ -45,6 +45,5 @@ def inform(
         ((trust, worth, _),) = fit_blend(traits, groups, targets[:, column], prior, 1.0, ones)
         worths[column] = worth / max(trust, _LEAST_TRUST)
     parts = {field.name: getattr(vote, field.name) for field in fields(vote)}
-    return InformedVote(**parts, skimmer=skimmer, worths=worths), held_out + chances[
-        :, None
-    ] * worths
+    informed = InformedVote(**parts, skimmer=skimmer, worths=worths)
+    return informed, held_out + chances[:, None] * worths

@@ -97,7 +97,6 @@ def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:
     phrases, offsets = reading.phrases, tokens - firsts[spans]
     above = phrases.head[phrases.governor[reading.phrase[tokens]]]
     top = reading.is_head(tokens) & ((above < firsts[spans]) | (above >= stops[spans]))
-    merits = 2 * can_anchor(reading, tokens) + np.where(
-        top, 1 + 1 / (2 + offsets), -1 / (2 + offsets)
-    )
+    earliness = 1 / (2 + offsets)
+    merits = 2 * can_anchor(reading, tokens) + np.where(top, 1 + earliness, -earliness)
     return np.asarray(tokens[leaders(spans, merits)])

@@ -173,10 +173,8 @@ class Reading(Words):
     def mentions_of(self, tokens: Array) -> tuple[Array, Array]:
         """The heads of each token's entity, or just itself, after the place that it has."""
         entities = self.entity_at(tokens)
-        alone, (owners, phrases) = (
-            np.flatnonzero(entities == NONE),
-            joined(entities, self.entity[:-1]),
-        )
+        alone = np.flatnonzero(entities == NONE)
+        owners, phrases = joined(entities, self.entity[:-1])
         return np.append(owners, alone), np.append(self.phrases.head[phrases], tokens[alone])
 
     def phrase_vector(self, phrases: Array) -> Array:

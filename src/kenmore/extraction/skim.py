@@ -79,9 +79,8 @@ def learn_skimmer(words: Words, key: AnswerKey, folds: Array) -> tuple[Skimmer, 
         skimmed = Skimmer(sentence, document, triggers, usual).weigh(words, *described)
         for whole, part, held in zip(held_out, skimmed, (own, folds == fold, own), strict=True):
             whole[held] = part[held]
-    return Skimmer(
-        sentences.scorer, documents.scorer, learn_triggers(words, types), usual
-    ), held_out
+    skimmer = Skimmer(sentences.scorer, documents.scorer, learn_triggers(words, types), usual)
+    return skimmer, held_out
 
 
 def describe_sentences(words: Words) -> Examples:

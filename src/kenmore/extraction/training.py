@@ -54,9 +54,8 @@ class ExtractorTrainer:
     ) -> None:
         self.documents, self.domain, self.dropped = documents, domain, dropped
         texts = [document.text for document in documents]
-        self.reading = reading = Reading(
-            texts, domain, dropped, analyze_all(documents, domain, team)
-        )
+        analysis = analyze_all(documents, domain, team)
+        self.reading = reading = Reading(texts, domain, dropped, analysis)
         self.key = place_answers(reading, documents)
         _check(self.key)
         self.groups = duplicate_groups(reading.batch)
@@ -112,9 +111,8 @@ class ExtractorTrainer:
             propose_patterns(reading, key, spotter.anchors, [d.id for d in self.documents]),
             self.dropped,
         )
-        return extractor, self._report(
-            extractor.conclude(reading, things, skimmed), precision, supported
-        )
+        events = extractor.conclude(reading, things, skimmed)
+        return extractor, self._report(events, precision, supported)
 
     def _learn_judge(self, things: Things, found: Array, places: Array) -> tuple[Array, Array]:
         """Its weights, and its scores. Of things that match one answer, the best is right."""
@@ -165,13 +163,9 @@ def _check(key: AnswerKey) -> None:
 def _match(reading: Reading, things: Things, key: AnswerKey) -> tuple[Array, Array]:
     """Each thing that reads as an answer does, with each place of that answer."""
     best, places = things.best, key.places
-    found, rows = joined(
-        keyed("", (reading.document[best.anchors], best.roles, reading.spelling(*best[2:4]))),
-        keyed(
-            "",
-            (places["document"], places["role"], reading.spelling(places["first"], places["stop"])),
-        ),
-    )
+    proposed = reading.document[best.anchors], best.roles, reading.spelling(best.firsts, best.stops)
+    answered = places["document"], places["role"], reading.spelling(places["first"], places["stop"])
+    found, rows = joined(keyed("", proposed), keyed("", answered))
     return found, places[rows]
 
 

@@ -46,10 +46,12 @@ class Filter:
 
     def judge(self, texts: Sequence[str]) -> Verdicts:
         """Scores and decisions as arrays, with no evidence. The columns are `classes.learned`."""
-        found = (self.method.read(batch) for _, batch in batched(enumerate(texts)))
-        parts = [(self._read_closely(findings)[0], findings.unreadable) for findings in found]
-        none = np.empty((0, len(self.classes.learned))), np.empty(0, bool)
-        return self.policy.judge(*map(np.concatenate, zip(none, *parts, strict=True)))
+        scores, unreadable = [np.empty((0, len(self.classes.learned)))], [np.empty(0, bool)]
+        for _, batch in batched(enumerate(texts)):
+            findings = self.method.read(batch)
+            scores.append(self._read_closely(findings)[0])
+            unreadable.append(findings.unreadable)
+        return self.policy.judge(np.concatenate(scores), np.concatenate(unreadable))
 
     def accepting_from(self, threshold: float, proof: Proof | None = None) -> "Filter":
         policy = replace(self.policy, accept_from=threshold)
@@ -135,8 +137,10 @@ class Filter:
             evidence,
             [None] * len(rows),
         )
-        for n in np.flatnonzero(np.isin(rows, list(impressions))) if impressions else ():
-            explanations[n] = self._with_reader(explanations[n], columns[n], impressions[rows[n]])
+        if impressions:
+            for n in np.flatnonzero(np.isin(rows, list(impressions))):
+                impression = impressions[rows[n]]
+                explanations[n] = self._with_reader(explanations[n], columns[n], impression)
         explained = grouped(explanations, rows, len(documents))
         return made(
             Prediction,

@@ -154,10 +154,7 @@ class Model:
         A model with no filter gives those of all roles.
         """
         learned = self.filter.classes.learned if self.filter else ()
-        classes, roles = (
-            [n for n, name in enumerate(names) if label is None or meaning(name) == meaning(label)]
-            for names in (learned, self.roles)
-        )
+        classes, roles = _places_of(label, learned), _places_of(label, self.roles)
         if self.filter and classes:
             return self.filter.patterns(classes, top)
         if self.extractor and roles:
@@ -200,3 +197,8 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a saved model. This runs no code from the file."""
     return storage.load(Model, path)
+
+
+def _places_of(label: Label | None, names: Sequence[Label]) -> list[int]:
+    """Of the names that mean the label, or of all if there is none."""
+    return [n for n, name in enumerate(names) if label is None or meaning(name) == meaning(label)]

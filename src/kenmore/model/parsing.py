@@ -44,7 +44,8 @@ def stream_parses(
     data: Any, domain: Domain | DomainName, date: Date, resolvers: Sequence[Resolving] = ()
 ) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, a batch at a time."""
-    loaded, fixed = domain if isinstance(domain, Domain) else load_domain(domain), read_date(date)
+    loaded = domain if isinstance(domain, Domain) else load_domain(domain)
+    fixed = read_date(date)
     for documents in batches_of(unlabelled(data)):
         texts = [document.text for document in documents]
         batch = read_batch(texts)

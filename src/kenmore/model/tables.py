@@ -25,19 +25,15 @@ def describe_record(evidence: Evidence | Pattern, label: Any) -> str:
 
 def describe_pattern(filler: Filler, role: str) -> str:
     record = f': {filler.right} of {filler.total} in training were "{role}"'
-    return filler.pattern + record * bool(filler.total)
+    return filler.pattern + record if filler.total else filler.pattern
 
 
 def describe_lead(prediction: Prediction) -> str:
     """The record of the first evidence, with a warning if all of it points the other way."""
     best, asked = prediction.evidence[0], prediction.explanations[0].label
-    given = asked in (
-        prediction.label if isinstance(prediction.label, list) else [prediction.label]
-    )
-    record = describe_record(best, asked)
-    return (
-        record if (best.weight > 0) == given else f"{record}, but that is too little to decide it"
-    )
+    labels = prediction.label if isinstance(prediction.label, list) else [prediction.label]
+    record, agrees = describe_record(best, asked), (best.weight > 0) == (asked in labels)
+    return record if agrees else f"{record}, but that is too little to decide it"
 
 
 def describe_reader(prediction: Prediction) -> str:
@@ -99,13 +95,15 @@ def _things(fillers: Iterable[Filler]) -> str:
 
 
 def clause_cells(parse: Parse) -> Cells:
+    from kenmore.circus.rows import SLOTS
+
     return [
         {
             "sentence": _one_line(sentence.text),
             "verb": clause.verb.describe(),
             "voice": clause.voice,
             "status": clause.status,
-            **{slot: _joined(getattr(clause, slot)) for slot in clause._fields[5:]},
+            **{slot: _joined(getattr(clause, slot)) for slot in SLOTS},
             "values": _values([phrase for slot in clause.slots.values() for phrase in slot]),
         }
         for sentence in parse.sentences
@@ -140,7 +138,9 @@ def _values(phrases: list[Phrase]) -> str:
 
 
 def pattern_cells(entry: Pattern) -> Cells:
-    cells = dict(zip(entry._fields[:5], entry, strict=False))
+    cells = {
+        name: getattr(entry, name) for name in ("pattern", "label", "relevant", "total", "score")
+    }
     return [cells | {"examples": "\n".join(map(_describe_precedent, entry.examples))}]
 
 

@@ -12,6 +12,7 @@ from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus.words import NO_TAG, UNKNOWN, Sentence, Words, plain_tag, read_words, words_in
 from kenmore.english.batch import batches_of, read_batch
 from kenmore.errors import DataError
+from kenmore.extraction.scoring import Counts
 from kenmore.model import storage
 from kenmore.model.inputs import unlabelled
 from kenmore.resolvers.maytag.passage import Passage, passages
@@ -194,7 +195,6 @@ def _score(truth: list[str], guesses: list[str]) -> Score:
     right, given = right[right != UNKNOWN], given[right != UNKNOWN]
     hits = int(((right == given) & (right != NO_TAG)).sum())
     claimed, wanted = (int((tags != NO_TAG).sum()) for tags in (given, right))
-    ratios = (hits, claimed), (hits, wanted), (2 * hits, claimed + wanted)
+    counts = Counts(hits, claimed, wanted)
     accuracy = int((right == given).sum()) / max(len(right), 1)
-    precision, recall, f1 = (part / max(whole, 1) for part, whole in ratios)
-    return Score(precision, recall, f1, accuracy)
+    return Score(counts.precision, counts.recall, counts.f1, accuracy)

@@ -58,10 +58,10 @@ class Marking:
             if number is None:
                 return None
             item, found = pool.item(db, number), journal.entry(db, Kind.EVENTS, number)
-        events, model = found and found.value, latest.model
-        if suggested := bool(events is None and model and model.extractor):
-            assert model
-            events = [*map(_suggestion, model.extract([item.text])[0].events)]
+        events, model, suggested = found and found.value, latest.model, False
+        if events is None and model and model.extractor:
+            (extraction,) = model.extract([item.text])
+            events, suggested = [*map(_suggestion, extraction.events)], True
         for mention in _mentions(events or []):
             mention["at"] = locate(Mention(mention["text"], mention.get("start")), item.text)
         return Sheet(item, events or [], suggested, found.step if found else 0)

@@ -20,14 +20,10 @@ from kenmore.resolvers.task import DOUBT, Solved, Task
 _RELATIONS = {"conjunct": Relation.CONJUNCT, "appositive": Relation.APPOSITIVE}
 _LOOK_AHEAD = 12  # Tokens in which to look for the "and" that ends a list.
 # What each feature is worth: those of the pair, then those of the shared description.
-_WEIGHTS = {"and-ahead": 3.0, "in-list": 2.0, "kinds": 2.0, "alike": 1.0, "openings": 1.0}
-_WEIGHTS |= {
-    "general": 1.0,
-    "partner-general": 1.0,
-    "fol1-word": 1.0,
-    "fol1-pos": 1.0,
-    "fol2-pos": 1.0,
-}
+_WEIGHTS = {
+    "and-ahead": 3.0, "in-list": 2.0, "kinds": 2.0, "alike": 1.0, "openings": 1.0,
+    "general": 1.0, "partner-general": 1.0, "fol1-word": 1.0, "fol1-pos": 1.0, "fol2-pos": 1.0,
+}  # fmt: skip
 
 
 class Apposition(Task):

@@ -93,11 +93,8 @@ class Attachment(Task):
         A verb's frame can claim the phrase from either place, and so can that of its object. That
         leaves a trigger inside another prepositional phrase: "died in an attack *by rebels*".
         """
-        domain, phrases, (verb, noun, own) = (
-            scene.domain.dictionary,
-            scene.phrases,
-            _choice(scene, tokens),
-        )
+        domain, phrases = scene.domain.dictionary, scene.phrases
+        verb, noun, own = _choice(scene, tokens)
         triggers = np.zeros(len(tokens), bool)
         _mark_triggers(domain, phrases["lemma_key"][noun], triggers)
         triggers &= phrases["relation"][noun] != Relation.OBJECT
@@ -113,9 +110,8 @@ def vote_in_views(base: CaseBase, contexts: Context) -> Solved:
     views = [base.retrieve(contexts, _NEIGHBOURS, weights=weights) for _, weights in _VIEWS]
     odds = np.full(len(views[0]), prior)
     for (say, _), found in zip(_VIEWS, views, strict=True):
-        odds += say * (
-            _logit(base.vote(sharpened(found), scheme="similarity").shares[:, 0]) - prior
-        )
+        votes = base.vote(sharpened(found), scheme="similarity")
+        odds += say * (_logit(votes.shares[:, 0]) - prior)
     first = 1 / (1 + np.exp(-odds))
     shares = np.column_stack([first, 1 - first])[:, : len(options)]
     return Solved.by(views[0], Votes(options, shares, shares.argmax(axis=1)))
@@ -149,10 +145,8 @@ def _choice(scene: Scene, tokens: Array) -> _Choice:
 def _describe(batch: Batch, heads: list[Array], named: Array) -> Context:
     known, context = lexicon(), {}
     for role, tokens in zip(_Choice._fields, heads, strict=True):
-        words, number = (
-            batch.words[batch.tokens["word"][tokens]],
-            batch.tokens["shape_"][tokens] == Shape.NUMBER,
-        )
+        words = batch.words[batch.tokens["word"][tokens]]
+        number = batch.tokens["shape_"][tokens] == Shape.NUMBER
         entries, listed = known.entries[words["entry"]], words["entry"] != NONE
         lemmas = known.entries["key"][entries[VERB if role == VERB else NOUN]]
         context[role] = np.where(number, np.uint64(1), np.where(listed, lemmas, words["key"]))

@@ -77,7 +77,8 @@ class Pupil:
         indices = self.task.index(scene, tokens)
         taught = np.isin(indices, np.fromiter(self._owners, indices.dtype))
         for some, index, solved in self.resolver.solve(scene, tokens[taught]):
-            (solutions, found, votes, deciding), owners = solved, self._owners[index]
+            solutions, found, votes, deciding = solved
+            owners = self._owners[index]
             for token, raw, query in zip(some.tolist(), solutions.tolist(), deciding, strict=True):
                 ids, alike = found.ids[found.of(query)], found.similarities[found.of(query)]
                 near = ids[alike >= self.task.least_similarity].tolist()

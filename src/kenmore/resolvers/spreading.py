@@ -35,9 +35,9 @@ def analyze_all(documents: Sequence[Document], domain: Domain, team: Team) -> An
     parts, before = [], dict.fromkeys([*_REFERENCES, "sentences"], 0)
     for part in team.map(partial(_analyze, domain), batches_of(bare)):
         parts.append(_renumbered(part, before))
-        before = {table: before[table] + len(getattr(part, table)) for table in _REFERENCES} | {
-            "sentences": before["sentences"] + len(part.phrase_openings) - 1
-        }
+        before["sentences"] += len(part.phrase_openings) - 1
+        for table in _REFERENCES:
+            before[table] += len(getattr(part, table))
     whole = Analysis(
         *(np.concatenate(columns, dtype=columns[0].dtype) for columns in zip(*parts, strict=True))
     )

@@ -51,10 +51,8 @@ class _Work(NamedTuple):
 
 def count_votes(ballot: Ballot, weights: Weights) -> tuple[Array, Array]:
     """What each document adds up to for each class, and each sentence's part of that."""
-    totals, parts = (
-        np.zeros((len(ballot.vector_factors), weights.cues.shape[1])),
-        ballot.bonuses.copy(),
-    )
+    totals = np.zeros((ballot.batch.document_count, weights.cues.shape[1]))
+    parts = ballot.bonuses.copy()
     words = np.zeros((len(ballot.batch.words), totals.shape[1]))
     _count_votes(ballot, weights, np.empty(len(weights.cues), np.float32), words, parts, totals)
     return totals, parts
@@ -76,10 +74,8 @@ def strongest_sentences(
     picks = weigh_sentences(ballot.batch, parts, questions.documents, questions.columns)
     picks = picks[np.lexsort((-np.abs(picks["weight"]), picks["question"]))]
     openings = picks["question"].searchsorted(np.arange(len(questions.documents) + 1))
-    chosen, work = (
-        np.empty_like(picks),
-        _Work(np.empty(len(weights.cues), np.float32), np.empty(LONGEST)),
-    )
+    chosen = np.empty_like(picks)
+    work = _Work(np.empty(len(weights.cues), np.float32), np.empty(LONGEST))
     return chosen[: _choose(ballot, weights, questions, picks, openings, most, work, chosen)]
 
 
@@ -87,9 +83,8 @@ def strongest_sentences(
 def _share_out(ballot: Ballot, document: int, shares: Array) -> None:
     """A cue's value is shared among its occurrences; `shares` holds it for a prominence of 1."""
     counted = ballot.counted
-    for entry in range(
-        unsigned(counted.openings[document]), unsigned(counted.openings[document + 1])
-    ):
+    first, stop = counted.openings[document], counted.openings[document + 1]
+    for entry in range(unsigned(first), unsigned(stop)):
         shares[unsigned(counted.rows[entry])] = ballot.values[entry] / counted.counts[entry]
 
 
@@ -173,16 +168,13 @@ def _leading_cue(ballot: Ballot, weights: Weights, work: _Work, pick: Record, co
     """At the content word that pulls hardest the sentence's way: its best pattern, or best cue."""
     batch, found, sign = ballot.batch, ballot.found, np.sign(pick.weight)
     sentence, start = batch.sentences[pick.sentence], found.openings[pick.sentence]
-    cues, factor = (
-        found.cues[start : found.openings[pick.sentence + 1]],
-        ballot.vector_factors[sentence.document],
-    )
+    cues = found.cues[start : found.openings[pick.sentence + 1]]
+    factor = ballot.vector_factors[sentence.document]
     for place, token in enumerate(batch.tokens[sentence.first : sentence.stop]):
         work.pulls[place] = factor * _vector_vote(weights, batch.words[token.word], column)
     for cue in cues:
-        work.pulls[_anchor(ballot, cue) - sentence.first] += _vote(
-            weights, work.shares, cue, column
-        )
+        place = _anchor(ballot, cue) - sentence.first
+        work.pulls[place] += _vote(weights, work.shares, cue, column)
     best, highest = NONE, (False, -np.inf, False, 0.0)
     for index, cue in enumerate(cues):
         vote = sign * _vote(weights, work.shares, cue, column)

@@ -170,7 +170,8 @@ def _key_signatures(matches: Array, keys: Array) -> None:
 
 def spans_of(cues: Array, matched: Matched) -> tuple[Array, Array]:
     """Where each cue starts and ends."""
-    kinds, (starts, ends) = cues["key"] & KIND_BITS, np.empty((2, len(cues)), np.int32)
+    starts, ends = np.empty((2, len(cues)), np.int32)
+    kinds = cues["key"] & KIND_BITS
     batch, words, sources = matched.batch, kinds < Kind.SIGNATURE, cues["source"]
     starts[words] = batch.tokens["start"][(sources - (kinds == Kind.PAIR))[words]]
     ends[words] = batch.tokens["end"][sources[words]]

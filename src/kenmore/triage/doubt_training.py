@@ -22,7 +22,9 @@ def learn_doubt(scores: Array, reader_logits: Array, targets: Array) -> Doubt | 
         return None
     vote, reader = (calibrate(part, targets, False, None) for part in (scores, reader_logits))
     own = vote.slope * scores + vote.intercepts
-    traits = np.stack([own, reader.slope * reader_logits + reader.intercepts, 1 + 0 * own], axis=2)
+    traits = np.stack(
+        [own, reader.slope * reader_logits + reader.intercepts, np.ones_like(own)], axis=2
+    )
     columns, prior = np.indices(targets.shape)[1].ravel(), np.tile(_PRIOR, (targets.shape[1], 1))
     weights = fit_blend(
         traits.reshape(-1, 3), columns, targets.ravel(), prior, _STIFFNESS, np.ones(targets.size)

@@ -74,9 +74,8 @@ class Vote:
         words = word_cues(batch)
         rows = word_rows(self._table, words)
         stems = rows[:, Kind.STEM]
-        parsed = passing(
-            batch, sentence_appeal(batch, stems, self.appeals), self.gate, self.breadth
-        )
+        appeal = sentence_appeal(batch, stems, self.appeals)
+        parsed = passing(batch, appeal, self.gate, self.breadth)
         matched = match(batch, self.domain, parsed)
         found = find_cues(matched, words, rows, self._table)
         counted = tally(batch, found, parsed, len(self.scales))
@@ -85,10 +84,9 @@ class Vote:
         content, bonuses = content_words(batch), self.bonuses(batch)
         ballot = Ballot(batch, found, triggers, content, counted, values, factors, bonuses)
         weights = Weights(self.weights, self.piece_weights)
-        (totals, parts), foreign = count_votes(ballot, weights), unreadable(batch, stems != NONE)
-        return VoteFindings(
-            self.biases + totals, foreign, parts, self, texts, ballot, weights, matched
-        )
+        totals, parts = count_votes(ballot, weights)
+        scores, foreign = self.biases + totals, unreadable(batch, stems != NONE)
+        return VoteFindings(scores, foreign, parts, self, texts, ballot, weights, matched)
 
     def bonuses(self, batch: Batch) -> Array:
         """What each sentence adds for each class beyond its cues. Labels alone teach none."""
@@ -97,9 +95,8 @@ class Vote:
 
 def _reason(records: Records, excerpts: Excerpts, row: int, column: int, favours: bool) -> Reason:
     counts = int(records.counts[row, column]), int(records.totals[row])
-    return Reason(
-        records.wordings[row], *counts, (*records.examples(row, column, favours, excerpts),)
-    )
+    precedents = tuple(records.examples(row, column, favours, excerpts))
+    return Reason(records.wordings[row], *counts, precedents)
 
 
 @dataclass(frozen=True)
@@ -140,13 +137,14 @@ class VoteFindings:
         texts, weights = [self.texts[owner] for owner in owners.tolist()], slope * picks["weight"]
         asked = cues["row"].tolist(), columns[picks["question"]].tolist(), (weights > 0).tolist()
         wordings, *records = zip(*map(self.vote.reason, *asked), strict=True) if texts else [()] * 4
+        matches = list(zip(lefts, rights, strict=True))
         evidence = made(
             Evidence,
             starts,
             ends,
             [text[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
             weights.tolist(),
-            matches := list(zip(lefts, rights, strict=True)),
+            matches,
             [
                 wording or quoted(text[left:right])
                 for wording, text, (left, right) in zip(wordings, texts, matches, strict=True)

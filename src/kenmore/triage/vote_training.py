@@ -33,7 +33,8 @@ def learn_vote(
     data: TrainingSet, folds: Array, advance: Callable[[], None]
 ) -> tuple[Vote, Array, Iterator[Vote]]:
     """The vote of all the data, each document's score by its fold's vote, and those votes."""
-    trainer, folds = VoteTrainer(data), np.unique(folds, return_inverse=True)[1]
+    trainer = VoteTrainer(data)
+    folds = np.unique(folds, return_inverse=True)[1]  # Numbered with no gaps.
     breadth, fits = _cross_validate(trainer, folds, advance)
     records, table = data.records(data.kinds >= Kind.STEM), vectors()
     excerpts = data.excerpts(records.precedents["sentence"])
@@ -78,8 +79,10 @@ class VoteTrainer:
         scales = self._scales(totals, counts, rates, len(targets))
         cues = data.matrix(counted, weigh(counted, scales))
         dense = self.units[training]
-        dense -= (centre := dense.mean(axis=0, dtype=float))
-        dense /= (spread := np.sqrt(np.vecdot(dense, dense).mean() + 0.01) / VECTOR_SCALE)
+        centre = dense.mean(axis=0, dtype=float)
+        dense -= centre
+        spread = np.sqrt(np.vecdot(dense, dense).mean() + 0.01) / VECTOR_SCALE
+        dense /= spread
         start = None if near is None else near[training]
         weights, directions, biases = fit_logistic(
             cues[training], dense, targets, REGULARISATION, start

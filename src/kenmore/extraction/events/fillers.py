@@ -22,10 +22,8 @@ class Presenter:
     def __init__(self, reading: Reading, cast: Cast, dictionary: Dictionary) -> None:
         best, scores = cast.best, cast.scores.tolist()
         rows, seen = dictionary.leads(reading, cast.owners, cast.tokens, best.roles)
-        spans, matches = (
-            reading.spans(best.firsts, best.stops),
-            reading.spans(seen.firsts, seen.stops),
-        )
+        spans = reading.spans(best.firsts, best.stops)
+        matches = reading.spans(seen.firsts, seen.stops)
         mentions = reading.spans(*_mention_bounds(reading, cast))
         bounds = pairwise(cast.owners.searchsorted(np.arange(len(rows) + 1)).tolist())
         records = map(dictionary.record, rows.tolist())
@@ -80,10 +78,8 @@ def _testimonies(reading: Reading, cast: Cast, seen: Sightings, weights: Array) 
     matches = reading.patterns.matches[seen.matches[patterned]]
     triggers = phrases.verb[reading.phrase[cast.best.anchors]]
     statuses = phrases.status[triggers]
-    triggers[patterned], statuses[patterned] = (
-        matches["trigger"],
-        reading.patterns.statuses(matches),
-    )
+    triggers[patterned] = matches["trigger"]
+    statuses[patterned] = reading.patterns.statuses(matches)
     aims = phrases.is_purpose[phrases.verb[triggers]]
     weights = (
         np.maximum(weights * patterned, _SMALL_SAY) * np.where(aims, _SMALL_SAY, 1) * cast.scores
@@ -99,8 +95,6 @@ def _mention_bounds(reading: Reading, cast: Cast) -> tuple[Array, Array]:
     alike = reading.spelling(firsts, stops) == reading.spelling(best.firsts, best.stops)[owners]
     alike &= (firsts != NONE) & (stops != 0)
     phrase, heads = reading.phrase[tokens], reading.is_head(tokens)
-    others = (
-        np.where(heads, reading.phrases.body[phrase], tokens),
-        np.where(heads, reading.phrases.stop[phrase], tokens + 1),
-    )
-    return np.where(alike, firsts, others[0]), np.where(alike, stops, others[1])
+    phrase_firsts = np.where(heads, reading.phrases.body[phrase], tokens)
+    phrase_stops = np.where(heads, reading.phrases.stop[phrase], tokens + 1)
+    return np.where(alike, firsts, phrase_firsts), np.where(alike, stops, phrase_stops)

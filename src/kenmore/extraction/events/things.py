@@ -32,7 +32,8 @@ def pool(reading: Reading, proposals: Proposals) -> Things:
 
 def traits_of(reading: Reading, things: Things, skimmed: Skimmed, width: int) -> Array:
     """What the judge weighs, for `width` roles. The first is the thing's own logit."""
-    (proposals, owners, best, chances), count = things, len(things.chances)
+    proposals, owners, best, chances = things
+    count = len(chances)
     anchors, roles, documents = best.anchors, best.roles, reading.document[best.anchors]
     rivals, entities = numbered(documents, roles), reading.entity_at(anchors)
     totals = np.bincount(owners, proposals.chances * proposals.fits)

@@ -52,7 +52,9 @@ def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -
     keys = _common_keys(lesson, 1 if len(folds) < FEW_DOCUMENTS else 2)
     keys = keys[~np.isin(keys, lesson.dropped)]
     rows, folds_of = look_up(lesson.examples, table_of(keys), len(keys)), folds[lesson.documents]
-    targets, weights = (np.ascontiguousarray(part, np.float32) for part in lesson[1:3])
+    targets, weights = (
+        np.ascontiguousarray(part, np.float32) for part in (lesson.targets, lesson.weights)
+    )
     fits = []
     for fold in range(folds.max() + 1):
         training = np.flatnonzero(((folds_of != fold) | (folds.max() == 0)) & weights.any(axis=1))
@@ -71,7 +73,8 @@ def _common_keys(lesson: Lesson, fewest: int) -> Array:
     """The features that enough documents hold."""
     count, room = NONE, len(lesson.examples.bags.keys) // 8 + 1
     while count == NONE:
-        keys, (holders, latest) = np.empty(room, np.uint64), np.zeros((2, room), np.int32)
+        keys = np.empty(room, np.uint64)
+        holders, latest = np.zeros((2, room), np.int32)
         count = _count(lesson.examples, lesson.documents, empty_table(room), keys, holders, latest)
         room *= 2
     return np.asarray(keys[holders >= fewest])

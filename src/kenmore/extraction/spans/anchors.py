@@ -69,9 +69,8 @@ def describe_anchors(reading: Reading, tokens: Array) -> Examples:
         (bags(len(reading.batch.sentences), stems, 1.5), sentences),
     ]
     triggers = np.full((2, count), NONE)
-    triggers[np.minimum(matches["slot"], 1), matches["filler"]] = reading.row[
-        reading.phrases.head[matches["trigger"]]
-    ]
+    trigger_heads = reading.phrases.head[matches["trigger"]]
+    triggers[np.minimum(matches["slot"], 1), matches["filler"]] = reading.row[trigger_heads]
     vectors = [
         *(reading.row[reading.beside(tokens, offset)] for offset in (-1, 0, 1)),
         *triggers[:, phrase],
@@ -87,9 +86,8 @@ def _word_features(reading: Reading, tokens: Array, uses: Array) -> Features:
     phrases, phrase, heads = reading.phrases, reading.phrase[tokens], reading.is_head(tokens)
     far_left, left, right, far_right = (reading.beside(tokens, n) for n in (-2, -1, 1, 2))
     head, shape, entity = phrases.head[phrase], reading.shape, reading.entity[phrase]
-    sort = (reading.phrase_feature[phrase] << 2) + (
-        heads << 1 | (phrases.tag[phrase] == Tag.NAME)
-    ).astype(np.uint64)
+    flags = heads << 1 | (phrases.tag[phrase] == Tag.NAME)
+    sort = (reading.phrase_feature[phrase] << 2) + flags.astype(np.uint64)
     position = reading.position(reading.sentence[tokens])
     first_use = distinct(uses)[uses] == np.arange(len(tokens))
     opening = reading.batch.sentences["first"][reading.sentence[tokens] - position]

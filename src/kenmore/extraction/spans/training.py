@@ -89,14 +89,12 @@ class SpotterTrainer:
         """The spotter, and what is proposed in each document by one that has not seen it."""
         opinion = NO_OPINION if reader_logits is None else self._weighed(reader_logits)
         fits = [self.asked[q].fitted for q in (Question.ANCHOR, Question.END, Question.TYPE)]
-        (lesson, _, tokens), parts = self.asked[Question.ANCHOR], []
-        for fold, (anchors, edges, types) in enumerate(
-            zip(*(f.by_fold for f in fits), strict=True)
-        ):
-            held, spotter = (
-                self.folds[lesson.documents] == fold,
-                Spotter(anchors, edges, types, opinion.trusts),
-            )
+        lesson, _, tokens = self.asked[Question.ANCHOR]
+        by_fold = zip(*(fit.by_fold for fit in fits), strict=True)
+        parts = []
+        for fold, (anchors, edges, types) in enumerate(by_fold):
+            spotter = Spotter(anchors, edges, types, opinion.trusts)
+            held = self.folds[lesson.documents] == fold
             seen = tokens[held], lesson.examples.only(held), self.logits[held]
             parts.append(spotter.around(self.reading, *seen, opinion))
         anchors, edges, types = (fit.scorer for fit in fits)

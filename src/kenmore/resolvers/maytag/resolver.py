@@ -41,10 +41,8 @@ class DomainTagger:
         phrases, lemmas = scene.syntax.phrases, scene.readings["lemma_key"]
         heads = phrases["head"][phrases["kind"] == Place.NOUN]
         for name in sorted(self.values):  # A specific class comes after a general one, and wins.
-            values, seen = (
-                self.values[name][codes[name]],
-                self.maytag.taxonomies[name].rows(keys) > 0,
-            )
+            values = self.values[name][codes[name]]
+            seen = self.maytag.taxonomies[name].rows(keys) > 0
             listing = self.triggers if name == "concept" else self.words
             listed = np.isin(keys, listing) | np.isin(lemmas, listing)
             sure = (codes[name] != NONE) & (seen | ~listed)

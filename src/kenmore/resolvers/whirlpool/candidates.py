@@ -62,10 +62,8 @@ class Whirlpool(RelativePronoun):
 
     def taken(self, scene: Scene, token: int, analysis: Analysis) -> int | None:
         """The first clause after the pronoun that reaches back past it has the antecedent."""
-        own, stop = (
-            int(scene.phrase_of(token)),
-            analysis.phrase_openings[scene.sentences[token] + 1],
-        )
+        own = int(scene.phrase_of(token))
+        stop = analysis.phrase_openings[scene.sentences[token] + 1]
         clauses = analysis.phrases[own:stop]
         reached = clauses["antecedent"][clauses["relation"] == Relation.RELATIVE].tolist()
         distance = next((own - phrase for phrase in reached if NONE < phrase < own), 0)
@@ -91,10 +89,8 @@ class Whirlpool(RelativePronoun):
         own, rank = scene.phrase_of(token), places_within(question)
         last, rival = phrase[np.minimum(np.arange(len(rank)) - rank + 1, len(rank) - 1)], rank > 1
         before = scene.beside(phrases["first"][own], -1)
-        comma, number = (
-            (before != NONE) & (tags[before] == Tag.PUNCTUATION),
-            _verb_number(scene, token),
-        )
+        comma = (before != NONE) & (tags[before] == Tag.PUNCTUATION)
+        number = _verb_number(scene, token)
         verbs = np.cumsum(one_of(phrases["kind"], (Place.ACTIVE, Place.PASSIVE)))
         previous, word = phrases[np.where(before == NONE, NONE, own - 1)], keys[token]
         ending = scene.batch.sentences["stop"][scene.sentences[token]] - 1

@@ -35,10 +35,8 @@ INSTANCE = np.dtype(
 
 
 def find_instances(matched: Matched) -> Array:
-    instances, copied = (
-        np.empty(len(matched.matches), INSTANCE),
-        ["sentence", "instance", "slot", "feature"],
-    )
+    instances = np.empty(len(matched.matches), INSTANCE)
+    copied = ["sentence", "instance", "slot", "feature"]
     instances[copied] = matched.matches[copied]
     instances["signature"] = signature_keys(matched.matches)
     instances["start"], instances["end"] = matched.spans(matched.matches)

@@ -63,9 +63,9 @@ def learn_classic(
         limits = replace(limits, relevance=_even_odds(scores(limits), data.targets))
     records = data.records(data.kinds == Kind.SIGNATURE)
     excerpts = data.excerpts(np.append(records.precedents["sentence"], instances["sentence"]))
-    return ClassicFilter(
-        data.matched.domain, records, excerpts, rule, limits, instances, data.targets
-    ), scores(limits)
+    domain = data.matched.domain
+    method = ClassicFilter(domain, records, excerpts, rule, limits, instances, data.targets)
+    return method, scores(limits)
 
 
 def held_out_grounds(
