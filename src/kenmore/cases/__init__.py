@@ -1,3 +1,5 @@
+"""The case engine: retrieval, votes, feature selection and biases. It knows no language."""
+
 from kenmore.cases.base import CaseBase
 from kenmore.cases.biases import BIASED, Biases, recency_ranks, relabelled, search_biases
 from kenmore.cases.evaluation import (

@@ -200,6 +200,7 @@ class CaseBase:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        """The case base that `to_arrays` stored."""
         header = json.loads(arrays["header"].tobytes())
         credits = {name: Feature(*credit) for name, *credit in header["credits"]}
         base = cls(credits, default=Feature(*header["default"]))

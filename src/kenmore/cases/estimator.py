@@ -40,6 +40,7 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        """Store the cases with their classes, and learn the features' weights."""
         cases = self._cases(X, reset=True)
         labels = column_or_1d(y, warn=True)
         assert_all_finite(labels, input_name="y")
@@ -61,6 +62,7 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Array:  # noqa: N803
+        """The class that each case's neighbours vote for."""
         cases = self._cases(X)
         return self.classes_[self.solver_.solve(cases)[1].choices]
 

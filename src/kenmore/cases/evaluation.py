@@ -27,10 +27,12 @@ class Outcome:
 
     @property
     def correct(self) -> Array:
+        """Whether each prediction is the true solution."""
         return np.asarray(self.truths == self.predictions)
 
     @property
     def accuracy(self) -> float:
+        """The share of predictions that are correct."""
         return float(self.correct.mean())
 
     def confusion(self) -> Counter[tuple[Hashable, Hashable]]:

@@ -40,6 +40,7 @@ class Neighbours:
         return np.repeat(np.arange(len(self)), np.diff(self.openings))
 
     def of(self, query: int) -> slice:
+        """Where a query's neighbours are in `ids` and `similarities`."""
         return slice(self.openings[query], self.openings[query + 1])
 
 

@@ -17,6 +17,8 @@ Weighting: TypeAlias = Literal["equal", "gain-ratio", "tree", "path"]
 
 @dataclass(frozen=True)
 class Method:
+    """How many neighbours to retrieve, how to weigh features, and how to count the vote."""
+
     k: int = 1
     _: KW_ONLY
     weighting: Weighting | Mapping[str, float] = "equal"
@@ -50,6 +52,8 @@ class Method:
 
 @dataclass(frozen=True)
 class Solver:
+    """A method with the weights that it learned from a case base."""
+
     method: Method
     base: CaseBase
     solution: str
@@ -57,6 +61,7 @@ class Solver:
     weights: Weights | Tree
 
     def solve(self, queries: Cases) -> tuple[Neighbours, Votes]:
+        """Each query's neighbours, and their vote."""
         method, base = self.method, self.base
         weights = self.weights.paths(queries) if isinstance(self.weights, Tree) else self.weights
         found = base.retrieve(

@@ -20,6 +20,8 @@ _TIED = 1 - 1e-9
 
 @dataclass(frozen=True)
 class Votes:
+    """How the neighbours of some queries voted."""
+
     solutions: Array  # All that the case base has held.
     shares: Array  # A row for each query and a column for each solution.
     choices: Array  # Each query's winning column, or NONE if no neighbour voted.
@@ -37,6 +39,8 @@ class Votes:
 
 @dataclass(frozen=True)
 class Neighbour:
+    """A retrieved case, with its similarity to the query."""
+
     id: int
     similarity: float
     context: dict[str, Any]
@@ -45,6 +49,8 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Answer:
+    """The winning solution, each solution's share of the vote, and the cases that voted."""
+
     solution: Hashable
     shares: dict[Hashable, float]
     neighbours: list[Neighbour]

@@ -12,6 +12,8 @@ _NOT_SPOKEN = ("type", "bound", "kind", "country")
 
 
 class Token(NamedTuple):
+    """A word or a mark, with its lemma and its part of speech."""
+
     start: int
     end: int
     text: str
@@ -101,6 +103,8 @@ class Frame(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """A span of the text, with all that was found in it."""
+
     start: int
     end: int
     text: str
@@ -129,14 +133,17 @@ class Parse:
 
     @cached_property
     def clauses(self) -> list[Clause]:
+        """Those of all its sentences, in the order of their verbs."""
         return list(map(Clause.of, self._rows.analyse().clauses.values()))
 
     @cached_property
     def frames(self) -> list[Frame]:
+        """The domain's concept nodes that its words triggered. With no domain there are none."""
         return list(map(Frame.of, self._rows.analyse().frames))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
+        """Each with its own tokens, phrases, clauses and frames."""
         phrases, clauses, frames = self._rows.analyse(whole=True)
         columns, result = self._rows.columns, []
         first = columns.frames.openings[self._rows.document]
@@ -159,5 +166,6 @@ class Parse:
         return list(trace(self.text, columns.batch, self._rows.document, columns.analysis.answers))
 
     def to_json(self) -> Row:
+        """As a line of `kenmore parse`'s JSON output."""
         _, clauses, frames = self._rows.analyse()
         return {"id": self.id, "clauses": list(clauses.values()), "frames": frames}

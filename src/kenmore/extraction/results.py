@@ -7,6 +7,8 @@ from kenmore.corpus.document import Slots
 
 
 class Span(NamedTuple):
+    """The document's text[start:end]."""
+
     start: int
     end: int
     text: str
@@ -32,6 +34,7 @@ class Filler(NamedTuple):
     mentions: tuple[Span, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """As an item of one of an event's `roles`."""
         return {
             "start": self.start,
             "end": self.end,
@@ -72,6 +75,7 @@ class Event(NamedTuple):
         ]
 
     def to_json(self) -> dict[str, Any]:
+        """As an item of an extraction's `events`."""
         result = {
             "type": self.type,
             "status": self.status,
@@ -88,10 +92,13 @@ class Event(NamedTuple):
 
 
 class Extraction(NamedTuple):
+    """The events that were found in one document."""
+
     id: str
     events: list[Event]
 
     def to_json(self) -> dict[str, Any]:
+        """As a line of `kenmore extract`'s JSON output."""
         return {"id": self.id, "events": [event.to_json() for event in self.events]}
 
 

@@ -57,6 +57,8 @@ class Comparison(NamedTuple):
 
 
 class Scores(NamedTuple):
+    """How an extractor did: on fillers, on whole templates, and on each role."""
+
     fillers: Counts
     templates: Counts
     roles: dict[str, Counts]  # The most wanted first.

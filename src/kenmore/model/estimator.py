@@ -43,6 +43,7 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.positive = positive
 
     def fit(self, X: Iterable[str], y: Any) -> Self:  # noqa: N803
+        """Learn a filter from texts and their labels."""
         self.classes_ = unique_labels(y)
         names = self.classes_.tolist()
         if type_of_target(y) == "multilabel-indicator":
@@ -61,12 +62,14 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Iterable[str]) -> Array:  # noqa: N803
+        """Logits: one for each text with two classes, and otherwise one for each class too."""
         logits = self._judge(X).logits
         if self.model_.classes.kind != "binary":
             return logits
         return logits[:, 0] if self._positive_is_second() else -logits[:, 0]
 
     def predict_proba(self, X: Iterable[str]) -> Array:  # noqa: N803
+        """Calibrated probabilities, with a column for each of `classes_`."""
         probabilities = self._judge(X).probabilities
         if self.model_.classes.kind == "binary":
             both = np.column_stack([1 - probabilities, probabilities])
@@ -76,6 +79,7 @@ class KenmoreClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return probabilities
 
     def predict(self, X: Iterable[str]) -> Array:  # noqa: N803
+        """Each text's label, or its row of 0 and 1, even if it would be left for review."""
         given = self._judge(X).given
         if self.model_.classes.kind == "multilabel":
             return given.astype(int)

@@ -36,6 +36,7 @@ class ClassScores(NamedTuple):
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.recall.part / max(self.precision.whole + self.recall.whole, 1)
 
     def to_json(self) -> dict[str, Any]:
@@ -49,12 +50,16 @@ class ClassScores(NamedTuple):
 
 
 class Mistake(NamedTuple):
+    """A document that was given a wrong label, or was not given a right one."""
+
     document: Document
     truth: Label | list[Label]
     prediction: Prediction
 
 
 class Miss(NamedTuple):
+    """A document's extracted events, and how they differ from its answers."""
+
     document: Document
     events: list[Event]
     comparison: Comparison
@@ -86,6 +91,7 @@ class Evaluation:
         return _mean([c.f1 for c in self.classes if c.recall.whole or c.precision.whole])
 
     def to_json(self) -> dict[str, Any]:
+        """The figures, as `kenmore evaluate --json` prints them."""
         result: dict[str, Any] = {"documents": self.documents}
         if self.outlook:
             result |= {

@@ -53,18 +53,22 @@ class Model:
 
     @property
     def summary(self) -> Account:
+        """What training found. Print it for the expected figures."""
         return Account(self.notes, self.filter.summary if self.filter else None, self.report)
 
     @property
     def classes(self) -> Classes:
+        """The labels that the filter chooses among."""
         return self.require_filter().classes
 
     @property
     def domain(self) -> Domain:
+        """The domain that it was trained with, which is empty if none was given."""
         return self.filter.method.domain if self.filter else self.require_extractor().domain
 
     @property
     def roles(self) -> list[str]:
+        """Those that the extractor fills. There are none without an extractor."""
         return self.extractor.roles if self.extractor else []
 
     @property
@@ -78,6 +82,7 @@ class Model:
         return self.report.unaligned if self.report else []
 
     def require_filter(self) -> Filter:
+        """The filter, or a `DataError` if the model has none."""
         if self.filter is None:
             raise DataError(
                 "This model was trained on answers with no labels, so it can extract but not "
@@ -86,6 +91,7 @@ class Model:
         return self.filter
 
     def require_extractor(self) -> Extractor:
+        """The extractor, or a `DataError` if the model has none."""
         if self.extractor is None:
             raise DataError(
                 "This model was trained on labels with no answers, so it can classify but not "

@@ -22,6 +22,7 @@ class Explanation(NamedTuple):
     reader: ReaderShare | None = None
 
     def to_json(self) -> dict[str, Any]:
+        """As an item of a prediction's `further_labels`."""
         result = {**self._asdict(), "evidence": [item.to_json() for item in self.evidence]}
         reader = result.pop("reader")
         return result | {"reader": reader.to_json()} if reader else result
@@ -43,21 +44,26 @@ class Prediction(NamedTuple):
 
     @property
     def evidence(self) -> list[Evidence]:
+        """The sentences that weigh most for or against `explanations[0].label`."""
         return self.explanations[0].evidence
 
     @property
     def bias(self) -> float:
+        """The logit before any of the text is read."""
         return self.explanations[0].bias
 
     @property
     def remainder(self) -> float:
+        """What the sentences that are not shown add to the logit."""
         return self.explanations[0].remainder
 
     @property
     def reader(self) -> ReaderShare | None:
+        """The close reader's part of the logit, if it read this document."""
         return self.explanations[0].reader
 
     def to_json(self) -> dict[str, Any]:
+        """As a line of `kenmore classify`'s JSON output."""
         first, *others = self.explanations
         result: dict[str, Any] = {
             "id": self.id,
@@ -90,4 +96,5 @@ class Pattern(NamedTuple):
     key: str  # The same after any retraining. `train` takes those to drop.
 
     def to_json(self) -> dict[str, Any]:
+        """As a line of `kenmore patterns`'s JSON output."""
         return {**self._asdict(), "examples": [example._asdict() for example in self.examples]}

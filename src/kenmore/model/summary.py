@@ -67,6 +67,7 @@ class Account:
 
     @property
     def documents(self) -> int:
+        """How many the model learned from."""
         return max(part.documents for part in (self.filter, self.extractor) if part)
 
     def __str__(self) -> str:

@@ -54,6 +54,8 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Tagger:
+    """Tags words as its training words were tagged. Made by `train_tagger` or `load_tagger`."""
+
     maytag: MayTag
 
     def apply(self, data: WordData, *, only_unknown: bool = False) -> Words:

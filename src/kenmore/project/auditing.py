@@ -17,6 +17,8 @@ from kenmore.project.store import Connection, Store, packed, unpacked
 
 
 class Audit(NamedTuple):
+    """Random checks of the documents that a frozen model accepts."""
+
     number: int
     precision: float  # The aim.
     risk: float  # Its part of the project's error budget.
@@ -28,15 +30,19 @@ class Audit(NamedTuple):
 
     @property
     def proved(self) -> bool:
+        """Whether the checks so far prove the precision that it aims for."""
         return self.standing.verdict == "proved"
 
     @property
     def proof(self) -> Proof:
+        """What the checks so far show, as `Model.with_proof` takes it."""
         checked, right, bound, *_ = self.standing
         return Proof(self.threshold, bound, self.accepted, checked, right)
 
 
 class Auditing:
+    """`Project.audits`: proving a model's precision by random checks."""
+
     def __init__(self, store: Store, rounds: Rounds) -> None:
         self._store, self._rounds = store, rounds
 

@@ -27,7 +27,10 @@ _DEFUSED = re.compile(r"^'(?=\s*[=+@-])")
 
 
 class Exporting:
-    """The extension chooses a table's format. `audit` takes that audit's model for the latest."""
+    """`Project.exports`: results, events, labels and the model, as files.
+
+    The extension chooses a table's format. `audit` takes that audit's model for the latest.
+    """
 
     def __init__(self, store: Store, rounds: Rounds, audits: Auditing) -> None:
         self._store, self._rounds, self._audits = store, rounds, audits
@@ -97,6 +100,7 @@ class Exporting:
         self._write(path, rows())
 
     def model(self, path: Target, audit: int | None = None) -> None:
+        """The model file, ready for `kenmore.load`."""
         check_output(path, [self._store.path])
         self._model(audit).save(path)
 

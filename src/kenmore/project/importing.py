@@ -46,18 +46,23 @@ class Preview:
 
     @property
     def documents(self) -> int:
+        """How many are new."""
         return sum(row.number is None for row in self.rows)
 
     @property
     def labels(self) -> Counter[str]:
+        """How many of each would be added."""
         return Counter(row.label for row in self.rows if row.label is not None)
 
     @property
     def answered(self) -> int:
+        """How many documents would gain answers."""
         return sum(row.events is not None for row in self.rows)
 
 
 class Importing:
+    """`Project.imports`: adding documents, with any labels and answers that they have."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -36,12 +36,16 @@ class Last(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """A document that a search found."""
+
     item: pool.Item
     excerpt: list[str]  # Every second piece is a match.
     label: str | None
 
 
 class Labelling:
+    """`Project.labels`: the classes, the next document to ask about, and the answers."""
+
     def __init__(self, store: Store, rounds: Rounds) -> None:
         self._store, self._rounds = store, rounds
 
@@ -52,16 +56,19 @@ class Labelling:
             return judgements.classes(db)
 
     def name_classes(self, names: list[str]) -> None:
+        """Set the labels to choose from. Give two as (negative, positive)."""
         with self._store.writing() as db:
             judgements.name_classes(db, names)
 
     @property
     def tally(self) -> Counter[str]:
+        """How many documents have each label."""
         with self._store.reading() as db:
             return judgements.tally(db)
 
     @property
     def keyword(self) -> str:
+        """The words that the first questions are chosen by, if any."""
         with self._store.reading() as db:
             return str(journal.setting(db, "keyword", ""))
 
@@ -120,6 +127,7 @@ class Labelling:
             judgements.judge(db, number, said, seen)
 
     def last(self) -> Last | None:
+        """The latest answer, with the step that `undo` takes."""
         with self._store.reading() as db:
             if found := journal.newest(db, Kind.LABEL):
                 return Last(found.step, pool.item(db, found.subject).id, Judgement(**found.value))

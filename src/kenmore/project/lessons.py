@@ -23,6 +23,8 @@ _PRECEDENTS = 3
 
 
 class Option(NamedTuple):
+    """A possible answer, and the words that offer it to a person."""
+
     value: str  # What `teach` takes.
     label: str
 

@@ -32,11 +32,14 @@ class Sheet(NamedTuple):
 
 
 class Marking:
+    """`Project.answers`: the events in documents, and the words that fill their roles."""
+
     def __init__(self, store: Store, rounds: Rounds) -> None:
         self._store, self._rounds = store, rounds
 
     @property
     def marked(self) -> dict[int, Events]:
+        """The events of each marked document, by its number."""
         with self._store.reading() as db:
             return marked(db)
 
@@ -48,6 +51,7 @@ class Marking:
 
     @property
     def types(self) -> list[str]:
+        """The types of event, in the order of their first use."""
         return [*dict.fromkeys(e["type"] for events in self.marked.values() for e in events)]
 
     def sheet(self, number: int | None = None) -> Sheet | None:
@@ -79,10 +83,12 @@ class Marking:
             journal.record(db, Kind.EVENTS, number, events, seen=seen)
 
     def last(self) -> journal.Entry | None:
+        """The latest marking, with the step that `undo` takes."""
         with self._store.reading() as db:
             return journal.newest(db, Kind.EVENTS)
 
     def undo(self, step: int) -> int:
+        """Take back a marking, and give the number of its document."""
         with self._store.writing() as db:
             return int(journal.undo(db, Kind.EVENTS, step).subject)
 

@@ -57,6 +57,7 @@ class Project:
 
     @property
     def size(self) -> int:
+        """How many documents it holds."""
         with self._store.reading() as db:
             return pool.size(db)
 
@@ -81,6 +82,7 @@ class Project:
         return Background(self._store, self._rounds)
 
     def progress(self) -> Overview:
+        """The learning curve, the positives that may be missed, and whether to stop."""
         return overview(self._store, self._rounds.latest())
 
     def _use_domain(self, name: str) -> None:

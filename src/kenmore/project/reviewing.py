@@ -25,6 +25,8 @@ class Review(NamedTuple):
 
 
 class Reviewing:
+    """`Project.patterns`: keeping or dropping what the model has learned."""
+
     def __init__(self, store: Store, rounds: Rounds) -> None:
         self._store, self._rounds = store, rounds
 

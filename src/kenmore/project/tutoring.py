@@ -15,12 +15,16 @@ _LOOK_AHEAD = 100  # Documents.
 
 
 class Lesson(NamedTuple):
+    """A question about a word or a clause, in one of the project's documents."""
+
     item: pool.Item
     question: Question
     others: list[Question]  # All of that document's.
 
 
 class Tutoring:
+    """`Project.lessons`: questions about words and clauses, and their answers."""
+
     def __init__(self, store: Store, tasks: Mapping[str, Task] | None) -> None:
         self._store, self._tasks = store, tasks
 
@@ -53,6 +57,7 @@ class Tutoring:
         return None
 
     def teach(self, task: str, number: int, start: int, option: str) -> None:
+        """Answer the question at an offset of a document, with an option's value."""
         with self._store.reading() as db:
             text = pool.item(db, number).text
         self._lessons().teach(task, text, start, option)
@@ -61,6 +66,7 @@ class Tutoring:
             journal.record(db, Kind.LESSON, subject, [task, number, start, option])
 
     def last(self) -> journal.Entry | None:
+        """The latest answer, with the step that `undo` takes."""
         with self._store.reading() as db:
             return journal.newest(db, Kind.LESSON)
 

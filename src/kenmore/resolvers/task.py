@@ -55,6 +55,7 @@ class Task(ABC):
         """Say how a solution changes the parse. `answers` has an ANSWER for each token."""
 
     def context(self, scene: Scene, tokens: Array) -> Cases:
+        """The case at each token. By default it has the 33 features of the parser's state."""
         return scene.describe(tokens)
 
     def index(self, scene: Scene, tokens: Array) -> Array:
@@ -62,9 +63,11 @@ class Task(ABC):
         return np.zeros(len(tokens), np.uint64)
 
     def learn(self, base: CaseBase, scene: Scene, tokens: Array, solutions: list[Any]) -> None:
+        """Add the cases at some tokens to a case base, with their solutions."""
         base.extend(self.context(scene, tokens), solutions)
 
     def solve(self, base: CaseBase, scene: Scene, tokens: Array) -> Solved:
+        """Choose at each token. By default the nearest cases vote, with equal weights."""
         return Solved.by(*Method().fit(base).solve(self.context(scene, tokens)))
 
     def adapt(self, scene: Scene, token: int, solution: Hashable) -> Hashable:
@@ -76,6 +79,7 @@ class Task(ABC):
         return np.ones(len(tokens), bool)
 
     def prompt(self, scene: Scene, token: int) -> str:
+        """The question to put to a person."""
         start, end = scene.batch.tokens[["start", "end"]][token].tolist()
         return self.question.format(scene.text[start:end])
 
@@ -112,10 +116,13 @@ class Question(NamedTuple):
 
 @dataclass
 class Resolver:
+    """A task with the cases that it has been taught. Give it to `kenmore.parse`."""
+
     task: Task
     bases: dict[int, CaseBase] = field(default_factory=dict)  # By index.
 
     def questions(self, text: str) -> list[Question]:
+        """The choices that arise in a text, each with its guess and the cases behind that."""
         scene = Scene.of([text])
         tokens, guesses = self.task.arises(scene), {}
         for some, index, (solutions, found, votes, deciding) in self.solve(scene, tokens):
@@ -142,6 +149,7 @@ class Resolver:
                 break
 
     def learn(self, scene: Scene, tokens: Array, solutions: Sequence[Hashable]) -> None:
+        """Store the case at each token, with its solution."""
         for index, places in groups(self.task.index(scene, tokens)):
             base = self.bases.setdefault(index, CaseBase(default=self.task.credits))
             self.task.learn(base, scene, tokens[places], [solutions[p] for p in places])
@@ -169,6 +177,7 @@ class Resolver:
 
     @classmethod
     def from_arrays(cls, task: Task, arrays: Mapping[str, Array]) -> "Resolver":
+        """A resolver of a task, with the cases that `to_arrays` stored."""
         parts: dict[int, dict[str, Array]] = {}
         for path, array in arrays.items():
             index, name = path.split("/")

@@ -57,6 +57,7 @@ class Share(NamedTuple):
 
     @property
     def value(self) -> float | None:
+        """The part over the whole, or None if the whole is 0."""
         return self.part / self.whole if self.whole else None
 
     @property

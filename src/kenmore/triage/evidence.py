@@ -32,6 +32,7 @@ class Evidence(NamedTuple):
     precedents: tuple[Precedent, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """As an item of a prediction's `evidence`."""
         return {
             "start": self.start,
             "end": self.end,
