@@ -138,9 +138,8 @@ def _values(phrases: list[Phrase]) -> str:
 
 
 def pattern_cells(entry: Pattern) -> Cells:
-    cells = {
-        name: getattr(entry, name) for name in ("pattern", "label", "relevant", "total", "score")
-    }
+    names = "pattern", "label", "relevant", "total", "score"
+    cells = {name: getattr(entry, name) for name in names}
     return [cells | {"examples": "\n".join(map(_describe_precedent, entry.examples))}]
 
 

@@ -52,9 +52,8 @@ def cross_fit(lesson: Lesson, folds: Array, related: bool, rate: float = RATE) -
     keys = _common_keys(lesson, 1 if len(folds) < FEW_DOCUMENTS else 2)
     keys = keys[~np.isin(keys, lesson.dropped)]
     rows, folds_of = look_up(lesson.examples, table_of(keys), len(keys)), folds[lesson.documents]
-    targets, weights = (
-        np.ascontiguousarray(part, np.float32) for part in (lesson.targets, lesson.weights)
-    )
+    targets = np.ascontiguousarray(lesson.targets, np.float32)
+    weights = np.ascontiguousarray(lesson.weights, np.float32)
     fits = []
     for fold in range(folds.max() + 1):
         training = np.flatnonzero(((folds_of != fold) | (folds.max() == 0)) & weights.any(axis=1))
