@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -69,10 +69,7 @@ class _Speller(NamedTuple):
     text: str
 
     def words(self, first: Array, last: Array) -> list[str]:
-        starts, ends = (
-            self.matched.batch.tokens["start"][first],
-            self.matched.batch.tokens["end"][last],
-        )
+        starts, ends = self.matched.batch.offsets(first, last + 1)
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         return [" ".join(self.text[start:end].lower().split()) for start, end in spans]
 
@@ -112,9 +109,10 @@ def _describe_nodes(matched: Matched, matches: Array, text: str) -> Iterator[tup
     speller = _Speller(matched, text)
     frames, domain = matched.analysis.frames[matches["instance"]], matched.domain
     spelled = speller.words(frames["first"], frames["last"])
+    trigger_of = cache(domain.trigger_of)  # It tokenises all of a node's triggers.
     for (number, entry), words, (_, lemma) in zip(
         frames[["node", "entry"]].tolist(), spelled, speller.forms(frames["token"]), strict=True
     ):
         name = domain.definitions.nodes[number].name
-        recipe = Recipe(number, lemma if entry == NONE else domain.trigger_of(number, entry), "")
+        recipe = Recipe(number, lemma if entry == NONE else trigger_of(number, entry), "")
         yield (name if ">" in name else f"{words} [{name}]"), recipe

@@ -7,8 +7,9 @@ import numpy as np
 
 from kenmore.corpus import Document
 from kenmore.corpus.document import Answer, Mention
+from kenmore.english.ranges import spread
 from kenmore.extraction.alignment import Aligner
-from kenmore.extraction.learning.examples import distinct, leaders, spread
+from kenmore.extraction.learning.examples import distinct, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.spans.anchors import can_anchor
 from kenmore.kernel.compiler import Array
@@ -27,7 +28,7 @@ class Unaligned(NamedTuple):
     text: str
 
 
-class Key(NamedTuple):
+class AnswerKey(NamedTuple):
     roles: list[str]
     types: list[str]
     places: Array
@@ -47,7 +48,7 @@ class Key(NamedTuple):
         return np.asarray(1 / np.bincount(things[distinct(things, self.places["anchor"])])[things])
 
 
-def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
+def place_answers(reading: Reading, documents: Sequence[Document]) -> AnswerKey:
     answers = [(n, answer) for n, d in enumerate(documents) for answer in d.answers or ()]
     roles = [*dict.fromkeys(r for _, answer in answers for r in answer.roles if answer.roles[r])]
     types = [*dict.fromkeys(answer.type for _, answer in answers)]
@@ -74,7 +75,9 @@ def place_answers(reading: Reading, documents: Sequence[Document]) -> Key:
                 thing += 1
     places = _among_tokens(reading, found)
     doubted = np.setdiff1d(_among_tokens(reading, doubts)["anchor"], places["anchor"])
-    return Key(roles, types, places, doubted, reported, respelled, list(dict.fromkeys(unaligned)))
+    return AnswerKey(
+        roles, types, places, doubted, reported, respelled, list(dict.fromkeys(unaligned))
+    )
 
 
 def _among_tokens(reading: Reading, found: Sequence[tuple[int, ...]]) -> Array:
@@ -94,7 +97,6 @@ def _anchors(reading: Reading, firsts: Array, stops: Array) -> Array:
     phrases, offsets = reading.phrases, tokens - firsts[spans]
     above = phrases.head[phrases.governor[reading.phrase[tokens]]]
     top = reading.is_head(tokens) & ((above < firsts[spans]) | (above >= stops[spans]))
-    merits = 2 * can_anchor(reading, tokens) + np.where(
-        top, 1 + 1 / (2 + offsets), -1 / (2 + offsets)
-    )
+    earliness = 1 / (2 + offsets)
+    merits = 2 * can_anchor(reading, tokens) + np.where(top, 1 + earliness, -earliness)
     return np.asarray(tokens[leaders(spans, merits)])

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.examples import Examples, Many, bags, examples
 from kenmore.extraction.learning.fitting import BRISK, Lesson, cross_fit
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Words, magnitude
 from kenmore.extraction.triggers import Triggers, learn_triggers
 from kenmore.kernel.compiler import Array
-from kenmore.triage.blend import logit
+from kenmore.triage.blend import capped_logit
 
 _UNANSWERED = 0.1  # The weight of a sentence with no answer, in a document that has some.
 _UNDUE = 0.5  # The part of a type's base rate that cautious scorers lean on too much.
@@ -54,7 +54,7 @@ class Skimmer:
         return Skimmed(self.sentences.logits(sentences)[:, 0], whole[:, 0], types)
 
 
-def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimmed]:
+def learn_skimmer(words: Words, key: AnswerKey, folds: Array) -> tuple[Skimmer, Skimmed]:
     """The skimmer, and what is made of each document by one that has not seen it."""
     owners, places, eventful = words.batch.sentences["document"], key.places, key.eventful
     types = np.zeros((len(owners), len(key.types)))
@@ -68,7 +68,7 @@ def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimme
     weights = np.column_stack([np.ones(len(folds)), *[eventful] * len(key.types)])
     lesson = Lesson(described[1], targets, weights, np.arange(len(folds)))
     documents = cross_fit(lesson, folds, False, BRISK)
-    usual = logit(key.reported[eventful].mean(axis=0))
+    usual = capped_logit(key.reported[eventful].mean(axis=0))
 
     held_out = Skimmed(np.empty(len(owners)), np.empty(len(folds)), np.empty(types.shape))
     for fold, (sentence, document) in enumerate(
@@ -79,9 +79,8 @@ def learn_skimmer(words: Words, key: Key, folds: Array) -> tuple[Skimmer, Skimme
         skimmed = Skimmer(sentence, document, triggers, usual).weigh(words, *described)
         for whole, part, held in zip(held_out, skimmed, (own, folds == fold, own), strict=True):
             whole[held] = part[held]
-    return Skimmer(
-        sentences.scorer, documents.scorer, learn_triggers(words, types), usual
-    ), held_out
+    skimmer = Skimmer(sentences.scorer, documents.scorer, learn_triggers(words, types), usual)
+    return skimmer, held_out
 
 
 def describe_sentences(words: Words) -> Examples:
@@ -94,7 +93,7 @@ def describe_sentences(words: Words) -> Examples:
 
 
 def _describe_documents(words: Words) -> Examples:
-    numbers = np.arange(len(words.batch.origins) - 1)
+    numbers = np.arange(words.batch.document_count)
     own = bags(len(numbers), _wording(words, words.document), 72)
     return examples([(own, numbers)], words.vectors, [words.document_vector(numbers)])
 

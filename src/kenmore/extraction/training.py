@@ -14,7 +14,7 @@ from kenmore.extraction.events.choice import choose
 from kenmore.extraction.events.grouping import learn_grouping
 from kenmore.extraction.events.things import Things, pool, traits_of
 from kenmore.extraction.extractor import Extractor, Limits
-from kenmore.extraction.key import Key, place_answers
+from kenmore.extraction.key import AnswerKey, place_answers
 from kenmore.extraction.learning.examples import distinct, joined, keyed, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.report import Report
@@ -25,10 +25,10 @@ from kenmore.extraction.spans.training import SpotterTrainer
 from kenmore.kernel.compiler import Array
 from kenmore.resolvers.spreading import analyze_all
 from kenmore.triage.blend import chances_of, fit_blend
-from kenmore.triage.calibration import supported_precision
 from kenmore.triage.curves import Curve
 from kenmore.triage.folds import assign_folds, duplicate_groups
 from kenmore.triage.policy import sigmoid
+from kenmore.triage.support import independent_trials, vouch
 from kenmore.workers import Team
 
 STEPS = 3
@@ -54,9 +54,8 @@ class ExtractorTrainer:
     ) -> None:
         self.documents, self.domain, self.dropped = documents, domain, dropped
         texts = [document.text for document in documents]
-        self.reading = reading = Reading(
-            texts, domain, dropped, analyze_all(documents, domain, team)
-        )
+        analysis = analyze_all(documents, domain, team)
+        self.reading = reading = Reading(texts, domain, dropped, analysis)
         self.key = place_answers(reading, documents)
         _check(self.key)
         self.groups = duplicate_groups(reading.batch)
@@ -87,9 +86,12 @@ class ExtractorTrainer:
         f1 = (2 * hits.cumsum() / (np.arange(len(hits)) + 1 + wanted)).max(initial=0)
         likely = max(_LEAST, _SHARE_OF_F1 * float(f1))
         owners = reading.document[things.best.anchors[choice.things]]
-        counted = np.isin(owners, self.random[distinct(self.groups[self.random])])
-        counted &= choice.scores >= likely
-        sure, supported = _vouch(Curve.of(choice.scores[counted], hits[counted]), precision)
+        counted = independent_trials(self.groups, self.random)[owners] & (choice.scores >= likely)
+        sure, supported = vouch(Curve.of(choice.scores[counted], hits[counted]), precision or 0)
+        if precision is None:
+            sure = 0.0
+        elif sure is None:
+            sure = NEVER
 
         cast = Cast.of(reading, things, choice.reaching(likely))
         truths: list[set[int]] = [set() for _ in cast.things]
@@ -109,9 +111,8 @@ class ExtractorTrainer:
             propose_patterns(reading, key, spotter.anchors, [d.id for d in self.documents]),
             self.dropped,
         )
-        return extractor, self._report(
-            extractor.conclude(reading, things, skimmed), precision, supported
-        )
+        events = extractor.conclude(reading, things, skimmed)
+        return extractor, self._report(events, precision, supported)
 
     def _learn_judge(self, things: Things, found: Array, places: Array) -> tuple[Array, Array]:
         """Its weights, and its scores. Of things that match one answer, the best is right."""
@@ -143,7 +144,7 @@ class ExtractorTrainer:
         )
 
 
-def _check(key: Key) -> None:
+def _check(key: AnswerKey) -> None:
     if len(key.roles) > MOST_ROLES or len(key.types) > MOST_ROLES:
         raise DataError(
             f"The answers have {len(key.roles)} roles and {len(key.types)} types of event, and "
@@ -159,16 +160,12 @@ def _check(key: Key) -> None:
         )
 
 
-def _match(reading: Reading, things: Things, key: Key) -> tuple[Array, Array]:
+def _match(reading: Reading, things: Things, key: AnswerKey) -> tuple[Array, Array]:
     """Each thing that reads as an answer does, with each place of that answer."""
     best, places = things.best, key.places
-    found, rows = joined(
-        keyed("", (reading.document[best.anchors], best.roles, reading.spelling(*best[2:4]))),
-        keyed(
-            "",
-            (places["document"], places["role"], reading.spelling(places["first"], places["stop"])),
-        ),
-    )
+    proposed = reading.document[best.anchors], best.roles, reading.spelling(best.firsts, best.stops)
+    answered = places["document"], places["role"], reading.spelling(places["first"], places["stop"])
+    found, rows = joined(keyed("", proposed), keyed("", answered))
     return found, places[rows]
 
 
@@ -178,13 +175,6 @@ def _hits(ranked: Array, found: Array, places: Array, count: int) -> Array:
     np.maximum.at(answers, found, places["thing"])
     hits[distinct(answers[ranked])] = True
     return np.asarray(hits & (answers[ranked] >= 0))
-
-
-def _vouch(curve: Curve, precision: float | None) -> tuple[float, float]:
-    """The score from which fillers have the precision, and the most that any score supports."""
-    bounds = supported_precision(curve.right, curve.taken)
-    enough = curve.thresholds[bounds >= precision] if precision else [0.0]
-    return float(enough[-1]) if len(enough) else NEVER, float(bounds.max(initial=0))
 
 
 def _bare_limit(scores: Array, eventful: Array, empty: Array) -> float:

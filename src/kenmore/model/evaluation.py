@@ -36,6 +36,7 @@ class ClassScores(NamedTuple):
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.recall.part / max(self.precision.whole + self.recall.whole, 1)
 
     def to_json(self) -> dict[str, Any]:
@@ -48,13 +49,17 @@ class ClassScores(NamedTuple):
         }
 
 
-class Error(NamedTuple):
+class Mistake(NamedTuple):
+    """A document that was given a wrong label, or was not given a right one."""
+
     document: Document
     truth: Label | list[Label]
     prediction: Prediction
 
 
 class Miss(NamedTuple):
+    """A document's extracted events, and how they differ from its answers."""
+
     document: Document
     events: list[Event]
     comparison: Comparison
@@ -70,7 +75,7 @@ class Evaluation:
     asked_precision: float | None = None
     classes: list[ClassScores] = field(default_factory=list)
     outlook: Outlook | None = None
-    errors: dict[str, list[Error]] = field(default_factory=dict)  # The worst first, by kind.
+    errors: dict[str, list[Mistake]] = field(default_factory=dict)  # The worst first, by kind.
     annotated: int = 0
     extraction: Scores | None = None
     misses: list[Miss] = field(default_factory=list)  # The documents with most wrong and missed.
@@ -86,6 +91,7 @@ class Evaluation:
         return _mean([c.f1 for c in self.classes if c.recall.whole or c.precision.whole])
 
     def to_json(self) -> dict[str, Any]:
+        """The figures, as `kenmore evaluate --json` prints them."""
         result: dict[str, Any] = {"documents": self.documents}
         if self.outlook:
             result |= {
@@ -216,7 +222,7 @@ def _with_extractor(evaluation: Evaluation, model: Model, documents: list[Docume
 
 def _worst_errors(
     model: Model, documents: list[Document], verdicts: Verdicts, targets: Array
-) -> dict[str, list[Error]]:
+) -> dict[str, list[Mistake]]:
     wrong = np.where(verdicts.given & ~targets, verdicts.logits, -np.inf).max(axis=1)
     missed = np.where(targets & ~verdicts.given, -verdicts.logits, -np.inf).max(axis=1)
     kinds = {"Wrongly labelled": wrong, "Missed": np.where(wrong > -np.inf, -np.inf, missed)}
@@ -225,7 +231,7 @@ def _worst_errors(
         rows = [row for row in np.argsort(-badness)[:WORST] if badness[row] > -np.inf]
         predictions = model.classify([documents[row] for row in rows])
         errors[kind] = [
-            Error(documents[row], truths[row], prediction)
+            Mistake(documents[row], truths[row], prediction)
             for row, prediction in zip(rows, predictions, strict=True)
         ]
     return errors

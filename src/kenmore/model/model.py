@@ -53,18 +53,22 @@ class Model:
 
     @property
     def summary(self) -> Account:
+        """What training found. Print it for the expected figures."""
         return Account(self.notes, self.filter.summary if self.filter else None, self.report)
 
     @property
     def classes(self) -> Classes:
+        """The labels that the filter chooses among."""
         return self.require_filter().classes
 
     @property
     def domain(self) -> Domain:
+        """The domain that it was trained with, which is empty if none was given."""
         return self.filter.method.domain if self.filter else self.require_extractor().domain
 
     @property
     def roles(self) -> list[str]:
+        """Those that the extractor fills. There are none without an extractor."""
         return self.extractor.roles if self.extractor else []
 
     @property
@@ -78,6 +82,7 @@ class Model:
         return self.report.unaligned if self.report else []
 
     def require_filter(self) -> Filter:
+        """The filter, or a `DataError` if the model has none."""
         if self.filter is None:
             raise DataError(
                 "This model was trained on answers with no labels, so it can extract but not "
@@ -86,6 +91,7 @@ class Model:
         return self.filter
 
     def require_extractor(self) -> Extractor:
+        """The extractor, or a `DataError` if the model has none."""
         if self.extractor is None:
             raise DataError(
                 "This model was trained on labels with no answers, so it can classify but not "
@@ -154,10 +160,7 @@ class Model:
         A model with no filter gives those of all roles.
         """
         learned = self.filter.classes.learned if self.filter else ()
-        classes, roles = (
-            [n for n, name in enumerate(names) if label is None or meaning(name) == meaning(label)]
-            for names in (learned, self.roles)
-        )
+        classes, roles = _places_of(label, learned), _places_of(label, self.roles)
         if self.filter and classes:
             return self.filter.patterns(classes, top)
         if self.extractor and roles:
@@ -200,3 +203,8 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a saved model. This runs no code from the file."""
     return storage.load(Model, path)
+
+
+def _places_of(label: Label | None, names: Sequence[Label]) -> list[int]:
+    """Of the names that mean the label, or of all if there is none."""
+    return [n for n, name in enumerate(names) if label is None or meaning(name) == meaning(label)]

@@ -10,8 +10,9 @@ import numpy as np
 
 from kenmore.circus.domains.domain import DomainName, load_domain
 from kenmore.corpus.words import NO_TAG, UNKNOWN, Sentence, Words, plain_tag, read_words, words_in
-from kenmore.english.batch import batched, read_batch
+from kenmore.english.batch import batches_of, read_batch
 from kenmore.errors import DataError
+from kenmore.extraction.scoring import Counts
 from kenmore.model import storage
 from kenmore.model.inputs import unlabelled
 from kenmore.resolvers.maytag.passage import Passage, passages
@@ -53,6 +54,8 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Tagger:
+    """Tags words as its training words were tagged. Made by `train_tagger` or `load_tagger`."""
+
     maytag: MayTag
 
     def apply(self, data: WordData, *, only_unknown: bool = False) -> Words:
@@ -104,8 +107,8 @@ class Tagger:
         """Tag documents, and list each definition that a word got often enough (5.5.3)."""
         counts: Counter[tuple[str, ...]] = Counter()
         totals: Counter[str] = Counter()
-        for _, texts in batched((None, d.text) for d in unlabelled(data) if d.text.strip()):
-            tagged = self.apply(texts)
+        for documents in batches_of(d for d in unlabelled(data) if d.text.strip()):
+            tagged = self.apply([document.text for document in documents])
             words = [word.lower() for word in tagged.words]
             counts.update(zip(words, *map(_unprefixed, tagged.tags.values()), strict=True))
             totals.update(words)
@@ -194,7 +197,6 @@ def _score(truth: list[str], guesses: list[str]) -> Score:
     right, given = right[right != UNKNOWN], given[right != UNKNOWN]
     hits = int(((right == given) & (right != NO_TAG)).sum())
     claimed, wanted = (int((tags != NO_TAG).sum()) for tags in (given, right))
-    ratios = (hits, claimed), (hits, wanted), (2 * hits, claimed + wanted)
+    counts = Counts(hits, claimed, wanted)
     accuracy = int((right == given).sum()) / max(len(right), 1)
-    precision, recall, f1 = (part / max(whole, 1) for part, whole in ratios)
-    return Score(precision, recall, f1, accuracy)
+    return Score(counts.precision, counts.recall, counts.f1, accuracy)

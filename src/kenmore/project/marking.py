@@ -32,11 +32,14 @@ class Sheet(NamedTuple):
 
 
 class Marking:
+    """`Project.answers`: the events in documents, and the words that fill their roles."""
+
     def __init__(self, store: Store, rounds: Rounds) -> None:
         self._store, self._rounds = store, rounds
 
     @property
     def marked(self) -> dict[int, Events]:
+        """The events of each marked document, by its number."""
         with self._store.reading() as db:
             return marked(db)
 
@@ -48,6 +51,7 @@ class Marking:
 
     @property
     def types(self) -> list[str]:
+        """The types of event, in the order of their first use."""
         return [*dict.fromkeys(e["type"] for events in self.marked.values() for e in events)]
 
     def sheet(self, number: int | None = None) -> Sheet | None:
@@ -58,10 +62,10 @@ class Marking:
             if number is None:
                 return None
             item, found = pool.item(db, number), journal.entry(db, Kind.EVENTS, number)
-        events, model = found and found.value, latest.model
-        if suggested := bool(events is None and model and model.extractor):
-            assert model
-            events = [*map(_suggestion, model.extract([item.text])[0].events)]
+        events, model, suggested = found and found.value, latest.model, False
+        if events is None and model and model.extractor:
+            (extraction,) = model.extract([item.text])
+            events, suggested = [*map(_suggestion, extraction.events)], True
         for mention in _mentions(events or []):
             mention["at"] = locate(Mention(mention["text"], mention.get("start")), item.text)
         return Sheet(item, events or [], suggested, found.step if found else 0)
@@ -79,10 +83,12 @@ class Marking:
             journal.record(db, Kind.EVENTS, number, events, seen=seen)
 
     def last(self) -> journal.Entry | None:
+        """The latest marking, with the step that `undo` takes."""
         with self._store.reading() as db:
             return journal.newest(db, Kind.EVENTS)
 
     def undo(self, step: int) -> int:
+        """Take back a marking, and give the number of its document."""
         with self._store.writing() as db:
             return int(journal.undo(db, Kind.EVENTS, step).subject)
 

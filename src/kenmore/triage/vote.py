@@ -13,6 +13,7 @@ from kenmore.autoslog.wording import quoted
 from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import Batch, read_batch
 from kenmore.english.content import content_words, unreadable
+from kenmore.english.ranges import places_within
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
@@ -73,9 +74,8 @@ class Vote:
         words = word_cues(batch)
         rows = word_rows(self._table, words)
         stems = rows[:, Kind.STEM]
-        parsed = passing(
-            batch, sentence_appeal(batch, stems, self.appeals), self.gate, self.breadth
-        )
+        appeal = sentence_appeal(batch, stems, self.appeals)
+        parsed = passing(batch, appeal, self.gate, self.breadth)
         matched = match(batch, self.domain, parsed)
         found = find_cues(matched, words, rows, self._table)
         counted = tally(batch, found, parsed, len(self.scales))
@@ -84,10 +84,9 @@ class Vote:
         content, bonuses = content_words(batch), self.bonuses(batch)
         ballot = Ballot(batch, found, triggers, content, counted, values, factors, bonuses)
         weights = Weights(self.weights, self.piece_weights)
-        (totals, parts), foreign = count_votes(ballot, weights), unreadable(batch, stems != NONE)
-        return VoteFindings(
-            self.biases + totals, foreign, parts, self, texts, ballot, weights, matched
-        )
+        totals, parts = count_votes(ballot, weights)
+        scores, foreign = self.biases + totals, unreadable(batch, stems != NONE)
+        return VoteFindings(scores, foreign, parts, self, texts, ballot, weights, matched)
 
     def bonuses(self, batch: Batch) -> Array:
         """What each sentence adds for each class beyond its cues. Labels alone teach none."""
@@ -96,9 +95,8 @@ class Vote:
 
 def _reason(records: Records, excerpts: Excerpts, row: int, column: int, favours: bool) -> Reason:
     counts = int(records.counts[row, column]), int(records.totals[row])
-    return Reason(
-        records.wordings[row], *counts, (*records.examples(row, column, favours, excerpts),)
-    )
+    precedents = tuple(records.examples(row, column, favours, excerpts))
+    return Reason(records.wordings[row], *counts, precedents)
 
 
 @dataclass(frozen=True)
@@ -118,11 +116,10 @@ class VoteFindings:
         picks = weigh_sentences(batch, self.parts, documents, columns)
         picks["weight"][picks["sentence"] == batch.openings[documents[picks["question"]]]] = np.inf
         picks = picks[np.lexsort((-picks["weight"], picks["question"]))]
-        ranks = np.arange(len(picks)) - picks["question"].searchsorted(picks["question"])
+        ranks = places_within(picks["question"])
         picks = np.sort(picks[ranks < PASSAGE], order=["question", "sentence"])
-        rows, owners = batch.sentences[picks["sentence"]], documents[picks["question"]]
-        starts = batch.tokens["start"][rows["first"]] - batch.origins[owners]
-        ends = batch.tokens["end"][rows["stop"] - 1] - batch.origins[owners]
+        owners = documents[picks["question"]]
+        starts, ends = np.array(batch.sentence_offsets(picks["sentence"])) - batch.origins[owners]
         result: list[Passage] = [[] for _ in documents]
         table = picks["question"], owners, starts, ends, picks["weight"]
         for question, owner, start, end, weight in zip(*(c.tolist() for c in table), strict=True):
@@ -135,23 +132,19 @@ class VoteFindings:
         batch, questions = self.ballot.batch, Questions(documents, columns, favoured)
         picks = strongest_sentences(self.ballot, self.weights, self.parts, questions, most)
         owners, cues = documents[picks["question"]], self.ballot.found.cues[picks["cue"]]
-        sentences, origins = batch.sentences[picks["sentence"]], batch.origins[owners]
-        spans = (
-            batch.tokens["start"][sentences["first"]],
-            batch.tokens["end"][sentences["stop"] - 1],
-            *spans_of(cues, self.matched),
-        )
-        starts, ends, lefts, rights = ((offsets - origins).tolist() for offsets in spans)
+        offsets = *batch.sentence_offsets(picks["sentence"]), *spans_of(cues, self.matched)
+        starts, ends, lefts, rights = (np.array(offsets) - batch.origins[owners]).tolist()
         texts, weights = [self.texts[owner] for owner in owners.tolist()], slope * picks["weight"]
         asked = cues["row"].tolist(), columns[picks["question"]].tolist(), (weights > 0).tolist()
         wordings, *records = zip(*map(self.vote.reason, *asked), strict=True) if texts else [()] * 4
+        matches = list(zip(lefts, rights, strict=True))
         evidence = made(
             Evidence,
             starts,
             ends,
             [text[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
             weights.tolist(),
-            matches := list(zip(lefts, rights, strict=True)),
+            matches,
             [
                 wording or quoted(text[left:right])
                 for wording, text, (left, right) in zip(wordings, texts, matches, strict=True)

@@ -13,7 +13,7 @@ from kenmore.extraction.close import (
     promising,
     stretches_of,
 )
-from kenmore.extraction.key import Key
+from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.fitting import BRISK, Fitted, Lesson, cross_fit
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.spans.anchors import can_anchor, content_tokens, describe_anchors
@@ -36,7 +36,7 @@ class _Asked(NamedTuple):
 
 
 class SpotterTrainer:
-    def __init__(self, reading: Reading, key: Key, folds: Array) -> None:
+    def __init__(self, reading: Reading, key: AnswerKey, folds: Array) -> None:
         """An answer that is mentioned many times weighs less at each."""
         self.reading, self.key, self.folds = reading, key, folds
         tokens, usable = content_tokens(reading), can_anchor(reading, key.places["anchor"])
@@ -89,14 +89,12 @@ class SpotterTrainer:
         """The spotter, and what is proposed in each document by one that has not seen it."""
         opinion = NO_OPINION if reader_logits is None else self._weighed(reader_logits)
         fits = [self.asked[q].fitted for q in (Question.ANCHOR, Question.END, Question.TYPE)]
-        (lesson, _, tokens), parts = self.asked[Question.ANCHOR], []
-        for fold, (anchors, edges, types) in enumerate(
-            zip(*(f.by_fold for f in fits), strict=True)
-        ):
-            held, spotter = (
-                self.folds[lesson.documents] == fold,
-                Spotter(anchors, edges, types, opinion.trusts),
-            )
+        lesson, _, tokens = self.asked[Question.ANCHOR]
+        by_fold = zip(*(fit.by_fold for fit in fits), strict=True)
+        parts = []
+        for fold, (anchors, edges, types) in enumerate(by_fold):
+            spotter = Spotter(anchors, edges, types, opinion.trusts)
+            held = self.folds[lesson.documents] == fold
             seen = tokens[held], lesson.examples.only(held), self.logits[held]
             parts.append(spotter.around(self.reading, *seen, opinion))
         anchors, edges, types = (fit.scorer for fit in fits)

@@ -1,7 +1,7 @@
 """The case base of words, and retrieval from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
 
@@ -11,6 +11,7 @@ from kenmore.cases import CaseBase, Feature, Neighbours
 from kenmore.cases.selection import Tree, gain_ratios
 from kenmore.cases.voting import Scheme
 from kenmore.corpus.words import COLUMNS, Words
+from kenmore.english.ranges import places_within
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.resolvers.maytag.function_words import is_function_word
@@ -46,7 +47,7 @@ class Retrieval(NamedTuple):
     same: Array  # Whether each neighbour is the same word. If any is, only those voted.
 
 
-@dataclass(frozen=True)
+@dataclass
 class MayTag:
     """It holds its training words, from which the cases are made again when they are needed."""
 
@@ -67,8 +68,8 @@ class MayTag:
                 (taxonomy.taught[:, None] == np.arange(len(taxonomy.tags))).astype(np.float32)
                 for taxonomy in self.taxonomies.values()
             ]
-            self = replace(self, likeness=Likeness.fit(self._traits(self.passage.scene), targets))
-        self.weights.update({name: self._select(name) for name in words.tags})
+            self.likeness = Likeness.fit(self._traits(self.passage.scene), targets)
+        self.weights = {name: self._select(name) for name in words.tags}
         return self
 
     @cached_property
@@ -176,5 +177,5 @@ class MayTag:
 
 def _waves(tokens: Array, sentences: Array) -> Iterator[Array]:
     """The first of these tokens in every sentence, then the second, and so on."""
-    places = np.arange(len(tokens)) - sentences.searchsorted(sentences)
+    places = places_within(sentences)
     return (tokens[places == place] for place in range(places.max() + 1))
