@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A requirement such as torch==2.13.0, to choose the build that test-deep installs.
 TORCH ?=
 
-.PHONY: demo test test-deep
+.PHONY: demo test test-deep docs
 
 demo: .venv/installed
 	$(BIN)/kenmore demo
@@ -18,6 +18,9 @@ test: .venv/installed-dev
 test-deep: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable ".[deep]" $(TORCH)
 	$(BIN)/pytest tests/deep
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
