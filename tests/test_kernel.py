@@ -27,11 +27,14 @@ def test_a_table_finds_each_key_and_no_other():
 
 def test_the_cache_version_follows_a_change_in_a_callee(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
-    (tmp_path / "caller.py").write_text("from kenmore.callee import step\n")
+    (tmp_path / "package").mkdir()
+    (tmp_path / "caller.py").write_text("from kenmore.package import step\n")
+    (tmp_path / "package" / "__init__.py").write_text("from kenmore.callee import step\n")
     versions = set()
     for body in ("step = 1", "step = 2"):
         (tmp_path / "callee.py").write_text(body)
         cache._fingerprint.cache_clear()
+        cache._read.cache_clear()
         versions.add(cache._fingerprint(tmp_path / "caller.py"))
     assert len(versions) == 2
 

@@ -21,6 +21,7 @@ seeded = settings(
 PIECES = (
     "Acme Corp.|Borealis|formed a joint venture with|to make steel|in Peru|who|which|said|it|not"
     "|and|$5 million|on 5 May|,|.|\n\n|\r\n|“|\"|'s|🙂|\u0301|İ|\x00|\x1b[2J|<b>|=1+1|@|\t|;|007"
+    "|..|.........|--|-----|caf\u00e9|cafe\u0301|\u200e5|5|\u00adword|word|a.|a"
 ).split("|")
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=60).map(" ".join)
 
@@ -101,3 +102,18 @@ def test_a_saved_model_answers_as_before(some):
         trained.save(path := Path(folder, "model"))
         again = kenmore.load(path)
     assert json.dumps(again.classify(some)) == json.dumps(trained.classify(some))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("...", "." * 40),
+        ("--", "-" * 9),
+        ("caf\u00e9", "cafe\u0301"),
+        ("5", "\u200e5"),
+        ("x", "x."),
+    ],
+)
+def test_another_spelling_in_the_batch_changes_nothing(model, pair):
+    first, second = (f"Acme formed {word} a venture with {word} Borealis." for word in pair)
+    assert results(model, [second, first])[1] == results(model, [first])[0]

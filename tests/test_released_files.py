@@ -1,40 +1,46 @@
-"""Files that a release wrote must open in every later one. Add to `released`; never rewrite it."""
+"""Files that a release wrote must open in every later one. Add to `released`; never rewrite it.
 
+Beside each is a .json of what `released.answers` gave with the code that wrote it.
+"""
+
+import json
+import zipfile
 from pathlib import Path
 
 import pytest
+from released.answers import answers_of
 
-import kenmore
+from kenmore.model import storage
+from kenmore.project import schema
 
 RELEASED = Path(__file__).parent / "released"
+FILES = sorted(path for path in RELEASED.glob("format-*") if path.suffix != ".json")
 
 
-@pytest.mark.parametrize("method", ["vote", "cases"])
-def test_a_format_1_model_still_classifies_with_precedents(method):
-    venture, profits = kenmore.load(RELEASED / f"format-1-{method}.kenmore").classify(
-        [
-            "Acme and Borealis agreed to form a joint venture to make glass.",
-            "Acme reported lower profits for the quarter.",
-        ]
-    )
-    assert (venture.label, profits.label) == ("relevant", "irrelevant")
-    assert "venture" in venture.evidence[0].precedents[0].text
+def assert_holds(found, recorded):
+    """A later release may add fields, and processors round differently."""
+    if isinstance(recorded, dict):
+        for name in recorded:
+            assert_holds(found[name], recorded[name])
+    elif isinstance(recorded, list):
+        for pair in zip(found, recorded, strict=True):
+            assert_holds(*pair)
+    else:
+        assert found == (pytest.approx(recorded, abs=1e-3) if type(recorded) is float else recorded)
 
 
-def test_a_format_1_tagger_still_tags():
-    words = kenmore.load_tagger(RELEASED / "format-1.tagger").explain("He took penicillin")
-    assert [word.tags["general"] for word in words] == ["O", "O", "drug"]
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_a_released_file_gives_the_answers_that_it_gave(path):
+    assert_holds(answers_of(path), json.loads(Path(f"{path}.json").read_text("utf-8")))
 
 
-def test_a_format_2_model_still_classifies_extracts_and_fills_its_template():
-    model = kenmore.load(RELEASED / "format-2.kenmore")
-    text = "Acme Steel formed a joint venture with Borealis Metals to make wire in Peru."
-    (event,) = model.extract(text).events
-    found = {role: [filler.text for filler in fillers] for role, fillers in event.roles.items()}
-    assert found == {
-        "partner": ["Acme Steel", "Borealis Metals"],
-        "location": ["Peru"],
-        "product": ["wire"],
-    }
-    assert event.roles["partner"][1].pattern == "venture with <phrase>" and event.template
-    assert model.classify(text).label == "relevant"
+def test_every_format_has_its_files():
+    def stored(path):
+        with zipfile.ZipFile(path) as file:
+            return json.loads(file.read(storage.MANIFEST))["format"], path.suffix
+
+    numbers = range(1, storage.FORMAT + 1)
+    wanted = {(number, kind) for number in numbers for kind in (".kenmore", ".tagger")}
+    assert {stored(path) for path in FILES if path.suffix != ".project"} == wanted
+    projects = {path.name for path in FILES if path.suffix == ".project"}
+    assert projects == {f"format-{n}.project" for n in range(1, len(schema.STEPS) + 1)}

@@ -105,11 +105,8 @@ def _draw(
     from kenmore.runs.writer import counted
 
     job: Any = job_for(command, model, **settings)
-    corpus, screen, counts = (
-        kenmore.read(data, usual=job.columns, **reading),
-        screen_for(job),
-        Counter[str](),
-    )
+    corpus = kenmore.read(data, usual=job.columns, **reading)
+    screen, counts = screen_for(job), Counter[str]()
     for batch in batches_of(corpus):
         results, some = counted(job, batch)
         show(*(screen(result) for _, result in results))

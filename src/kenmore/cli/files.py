@@ -30,10 +30,11 @@ def read(
 
 
 def check_model_name(output: Path, kind: str, example: str) -> None:
-    """Refuse to save a model to standard output, or over a file of data."""
-    from kenmore.model.inputs import FILE_NAME
+    """Refuse to save a model to standard output, or over a file that is something else."""
+    from kenmore.model.storage import is_model
 
-    if str(output) == "-" or (output.exists() and FILE_NAME.fullmatch(output.name)):
+    taken = output.is_file() and output.stat().st_size and output.suffix != Path(example).suffix
+    if str(output) == "-" or (taken and not is_model(output)):
         raise DataError(f"A {kind} would replace {output}. Use a name such as {example}.")
 
 

@@ -19,6 +19,8 @@ from kenmore.errors import OptionError
 Part = Callable[[Iterator[int]], Iterable[Document]]
 """The documents of one input, given the numbers for rows that have no id."""
 
+REPEATED_ID = "with an id used before"
+
 
 class Corpus:
     """Documents, read as they are asked for. Files can be gone through more than once."""
@@ -52,7 +54,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Document]:
         numbers = count(1)
-        empty, repeated = _Tally("with no text"), _Tally("with an id used before")
+        empty, repeated = _Tally("with no text"), _Tally(REPEATED_ID)
         ids: set[str] = set()
         for part in self._parts:
             for document in part(numbers):

@@ -130,3 +130,8 @@ def print_piece(piece: Piece) -> None:
 def _defused(row: Sequence[Any]) -> list[Any]:
     """Text that a spreadsheet would run as a formula is marked as text."""
     return [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+
+
+def undefused(cell: str) -> str:
+    """Without the mark that `_defused` gave it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell

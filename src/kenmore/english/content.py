@@ -5,12 +5,18 @@ import numpy as np
 from kenmore.english.batch import Batch
 from kenmore.english.tokens import Shape, keys_of
 from kenmore.kernel.compiler import NONE, Array, compiled
+from kenmore.kernel.hashing import SEED, extend
 from kenmore.kernel.sets import one_of
 
 _GRAMMAR = keys_of(
     "a an the this that these those it its he she his her him they them their we our us i you your "
     "who which what of in on at to for from by with as into and or but if than then there so also "
     "be is are was were been being has have had do does did will would can could may 's"
+)
+# WordNet lists many of these, as "la" or "die", so they would pass for English.
+_FOREIGN = keys_of(
+    "le la les de des du un une et est en ne pas que qui au el los las del por una con se al su "
+    "der die das den und ist ein eine mit von im il di che da os um uma em het een van"
 )
 
 
@@ -23,12 +29,8 @@ def content_words(batch: Batch) -> Array:
 def unreadable(batch: Batch, learned: Array | bool = False) -> Array:
     """For each document, whether at most a third of its words are English or `learned`."""
     margins = np.zeros(batch.document_count, np.int64)
-    _add_margins(
-        batch,
-        (batch.words["entry"] != NONE) | learned,
-        np.empty(len(batch.words), np.int8),
-        margins,
-    )
+    known = ((batch.words["entry"] != NONE) | learned) & ~one_of(batch.words["key"], _FOREIGN)
+    _add_margins(batch, known, np.empty(len(known), np.int8), margins)
     return margins <= 0
 
 
@@ -36,8 +38,8 @@ def unreadable(batch: Batch, learned: Array | bool = False) -> Array:
 def _add_margins(batch: Batch, known: Array, by_word: Array, margins: Array) -> None:
     """A known word adds 2, and an unknown one takes 1 away."""
     for row, word in enumerate(batch.words):
-        token = batch.tokens[word.token]
-        counted = (token.shape_ >= Shape.LOWER) & (token.end - token.start > 1)
+        spelled = batch.tokens[word.token].shape_ >= Shape.LOWER
+        counted = spelled & (word.key != extend(SEED, word.initial))  # A lone letter says nothing.
         by_word[row] = counted * (3 * known[row] - 1)
     for sentence in batch.sentences:
         for token in batch.tokens[sentence.first : sentence.stop]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from kenmore.english.characters import Sort, character_at
 from kenmore.english.tags import Tag
-from kenmore.kernel.compiler import NONE, Array, Record, compiled, inlined
+from kenmore.english.tokens import Shape
+from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import SEED, Key, extend, find, key_of, table_of
 
 DATA = Path(__file__).parents[1] / "data" / "english"
@@ -77,17 +78,43 @@ def look_up(known: Lexicon, codes: Array, tokens: Array, words: Array) -> None:
     """Describe each distinct word of a batch."""
     for word in words:
         token = tokens[word.token]
-        end = token.end - token.abbreviated
+        start, end = _spelling(known, codes, token)
         word.entry = find(known.entry_table, word.key)
-        word.initial = character_at(known.characters, codes, token.start).folded
-        ending = SEED
-        for position in range(max(token.start, end - 3), end):
-            ending = extend(ending, character_at(known.characters, codes, position).folded)
-        word.ending = (ending >> Key(20)) % Key(ENDINGS)
+        word.initial = character_at(known.characters, codes, start).folded if start < end else 0
+        word.ending = (_ending(known, codes, start, end) >> Key(20)) % Key(ENDINGS)
         word.pieces[0] = whole = find(known.piece_table, word.key)
         word.piece_count = 1
         if whole == NONE:
-            _cut_into_pieces(known, codes, token.start, end, word)
+            _cut_into_pieces(known, codes, start, end, word)
+
+
+@inlined
+def _spelling(known: Lexicon, codes: Array, token: Record) -> tuple[int, int]:
+    """The part of a token that its key stands for. Any token of a word may speak for the rest."""
+    start, end = as_int(token.start), as_int(token.end - token.abbreviated)
+    while start < end and character_at(known.characters, codes, start).sort == Sort.SILENT:
+        start += 1
+    if token.shape_ == Shape.MARK:  # "..." and a row of forty dots are one word.
+        mark = character_at(known.characters, codes, start).folded
+        if token.key == extend(SEED, mark):
+            end = start + 1
+        elif token.key == extend(extend(SEED, mark), mark):
+            end = start + 2
+    return start, end
+
+
+@inlined
+def _ending(known: Lexicon, codes: Array, start: int, end: int) -> Key:
+    """The key of the last three letters, without any accents that stand apart."""
+    first, letters, key = end, 0, SEED
+    while first > start and letters < 3:
+        first -= 1
+        letters += character_at(known.characters, codes, first).sort != Sort.SILENT
+    for position in range(first, end):
+        character = character_at(known.characters, codes, position)
+        if character.sort != Sort.SILENT:
+            key = extend(key, character.folded)
+    return key
 
 
 @inlined

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from kenmore.english.characters import Sort, character_at
-from kenmore.kernel.compiler import Array, Record, compiled, inlined
+from kenmore.kernel.compiler import Array, Record, as_int, compiled, inlined
 from kenmore.kernel.hashing import SEED, Key, extend, key_of
 from kenmore.kernel.sets import among
 
@@ -110,7 +110,7 @@ def _run(table: Array, codes: Array, position: int, key: Key) -> tuple[int, Key,
 def _read_word(table: Array, codes: Array, token: Record) -> None:
     end, token.key, capitals = _run(table, codes, token.start, SEED)
     token.end = end
-    first = character_at(table, codes, token.start).sort
+    first = _first_sort(table, codes, token.start, end)
     if first == Sort.DIGIT:
         token.shape_ = Shape.NUMBER
     elif capitals == 0:
@@ -123,6 +123,13 @@ def _read_word(table: Array, codes: Array, token: Record) -> None:
         _end_at(table, codes, token, end - len("not"))
     elif character_at(table, codes, end).sort == Sort.PUNCTUATION:
         _read_past_marks(table, codes, token)
+
+
+@inlined
+def _first_sort(table: Array, codes: Array, position: int, end: int) -> int:
+    while position + 1 < end and character_at(table, codes, position).sort == Sort.SILENT:
+        position += 1
+    return as_int(character_at(table, codes, position).sort)
 
 
 @compiled

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kenmore.english.ranges import spread
 from kenmore.extraction.reading import Reading
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.ranges import spread
 
 PROMISING = 0.1  # A sentence is read if an anchor in it has this chance.
 _STRETCH = 96  # Tokens. A document's promising sentences are read together, up to about this many.

@@ -7,12 +7,12 @@ import numpy as np
 
 from kenmore.corpus import Document
 from kenmore.corpus.document import Answer, Mention
-from kenmore.english.ranges import spread
 from kenmore.extraction.alignment import Aligner
 from kenmore.extraction.learning.examples import distinct, leaders
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.spans.anchors import can_anchor
 from kenmore.kernel.compiler import Array
+from kenmore.kernel.ranges import spread
 
 # A place where an answer is mentioned. Events and things are numbered through all documents.
 PLACE = np.dtype(

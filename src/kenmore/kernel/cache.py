@@ -81,9 +81,20 @@ def _folder() -> Path:
 @cache
 def _fingerprint(path: Path) -> str:
     """A digest of a module and all that it imports."""
+    reached, seen = [path], {path}
+    for module in reached:
+        reached += [other for other in _read(module)[1] if other not in seen]
+        seen.update(_read(module)[1])
+    return _digest("".join(_read(module)[0] for module in reached))
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[Path]]:
+    """A module's digest, and the files that it imports from."""
     source = path.read_text(encoding="utf-8")
-    imports = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _IMPORT.findall(source))
-    return _digest("".join([source, *(_fingerprint(path) for path in imports if path.is_file())]))
+    names = (name.replace(".", "/") for name in dict.fromkeys(_IMPORT.findall(source)))
+    files = (_PACKAGE / f"{name}{end}" for name in names for end in (".py", "/__init__.py"))
+    return _digest(source), [file for file in files if file.is_file()]
 
 
 def _checksum(data: bytes) -> bytes:

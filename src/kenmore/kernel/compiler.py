@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from kenmore.kernel.cache import Cache
 
 Array: TypeAlias = NDArray[Any]
-Record: TypeAlias = (
-    Any  # One element of a structured array; compiled code reads its fields by name.
-)
+# One element of a structured array. Compiled code reads its fields by name.
+Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 NONE = -1  # The index of nothing.

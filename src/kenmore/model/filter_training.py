@@ -10,7 +10,7 @@ from kenmore.autoslog.keys import parsed_keys
 from kenmore.circus.domains.domain import Domain
 from kenmore.corpus import Classes, Document
 from kenmore.deep.reader import Reader
-from kenmore.english.batch import batched
+from kenmore.english.batch import Batch, batched
 from kenmore.english.content import unreadable
 from kenmore.errors import DataError
 from kenmore.extraction.informed import inform
@@ -37,6 +37,7 @@ METHODS = ("vote", *RULES)
 PRECISION = 0.9  # Unless another is asked for.
 MOST_CLASSES = 200
 FEW = 5  # Examples of a class.
+_SOME_FOREIGN = 0.05  # A smaller share may be no more than tables and jargon.
 STEPS = FOLDS + 2
 
 
@@ -68,6 +69,7 @@ class FilterTrainer:
         examples = TrainingSet(
             documents, targets, classes.labels(targets), domain, options.dropped, options.team
         )
+        self.doubts = [*_doubts(documents, targets, examples.batch)]
         self.blank = unreadable(examples.batch, examples.stems != NONE)
         self.groups = duplicate_groups(examples.batch)
         self.folds = assign_folds(self.groups, targets)
@@ -115,7 +117,7 @@ class FilterTrainer:
         verdicts = policy.judge(held_out, self.blank)
         policy, shortfall = set_bands(policy, verdicts, targets, counted, precision)
 
-        notes = [*_describe(self.classes, targets, self.groups), *reader_notes]
+        notes = [*_describe(self.classes, targets, self.groups), *self.doubts, *reader_notes]
         if isinstance(self.method, ClassicFilter):
             notes.append(_describe_thresholds(self.method))
         if picked:
@@ -194,6 +196,25 @@ def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
         yield f"Fewer than {FEW} examples, which is too few to learn well: {', '.join(rare)}."
     if repeats := len(groups) - groups.max() - 1:
         yield f"Near-duplicates of other documents: {repeats:,}. Estimates count each text once."
+
+
+def _doubts(documents: list[Document], targets: Array, batch: Batch) -> Iterable[str]:
+    """What a person should look at again. All of it is learned from as it stands."""
+    lengths = np.diff(batch.tokens["start"].searchsorted(batch.origins))
+    foreign = np.flatnonzero(unreadable(batch) & (lengths > 0))
+    if len(foreign) > _SOME_FOREIGN * len(documents):
+        yield (
+            f"Documents that do not seem to be English, the only language that Kenmore knows: "
+            f"{len(foreign):,} (the first: {documents[foreign[0]].name})."
+        )
+    firsts: dict[str, int] = {}
+    twins = np.array([firsts.setdefault(d.text.strip(), n) for n, d in enumerate(documents)])
+    if len(clashes := np.flatnonzero((targets != targets[twins]).any(axis=1) & (lengths > 0))):
+        pair = (documents[n].name for n in (twins[clashes[0]], clashes[0]))
+        yield (
+            f"Texts that come again with another label: {len(clashes):,} "
+            f"(the first: {' and '.join(pair)}). Both labels count, until you correct one."
+        )
 
 
 def _describe_thresholds(method: ClassicFilter) -> str:

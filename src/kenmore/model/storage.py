@@ -6,6 +6,7 @@ import json
 import os
 import zipfile
 import zlib
+from contextlib import suppress
 from types import NoneType, UnionType
 from typing import IO, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -48,6 +49,12 @@ def seal_of(file: zipfile.ZipFile) -> bytes:
     """Each member's checksum, which shows if one was edited or replaced. It is no signature."""
     sums = {m.filename: m.CRC for m in file.infolist() if m.filename != SEAL and not m.is_dir()}
     return json.dumps(sums, sort_keys=True).encode()
+
+
+def is_model(path: os.PathLike[str]) -> bool:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as file:
+        return MANIFEST in file.namelist()
+    return False
 
 
 def digest(model: Any) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -114,6 +115,25 @@ def train(
             notes.append("The extractor uses the close reader.")
         elif reader:
             notes.append("The extractor does not use the close reader, which did not help.")
+    return _without_folders(model, corpus.paths)
+
+
+def _without_folders(model: Model, paths: list[Path]) -> Model:
+    """A model gets passed on, so its notes do not say where on a disk its data lay."""
+    folders = [path.parent for path in paths if path.is_absolute()]
+    if not folders or not (folder := Path(os.path.commonpath(folders))).name:
+        return model
+
+    def hidden(note: str) -> str:
+        return note.replace(f"{folder}{os.sep}", "").replace(str(folder), folder.name)
+
+    model = replace(model, notes=[*map(hidden, model.notes)])
+    if filter := model.filter:
+        summary = replace(filter.summary, notes=[*map(hidden, filter.summary.notes)])
+        model = replace(model, filter=replace(filter, summary=summary))
+    if report := model.report:
+        unaligned = [answer._replace(place=hidden(answer.place)) for answer in report.unaligned]
+        model = replace(model, report=replace(report, unaligned=unaligned))
     return model
 
 

@@ -1,7 +1,6 @@
 """Results, events, labels and the model as files. Each table can be imported again."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -23,7 +22,6 @@ Target = str | os.PathLike[str]
 GIVEN = "given"  # How a label was chosen, if it came in a file and not from the workbench.
 CHECKED = "checked"  # Whether an event is a person's.
 _OWN = {"id", "text", "label", HOW_CHOSEN, CHECKED, "events"}
-_DEFUSED = re.compile(r"^'(?=\s*[=+@-])")
 
 
 class Exporting:
@@ -128,11 +126,6 @@ class Exporting:
         check_output(path, [self._store.path])
         single = ((document, row) for document, cells in rows for row in cells)
         write(path, single, record=lambda row: row, cells=lambda row: [row])
-
-
-def undefused(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
-    return _DEFUSED.sub("", cell)
 
 
 def _document(item: pool.Item, names: Iterable[str], said: judgements.Judgement | None) -> Document:

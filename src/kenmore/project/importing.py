@@ -14,6 +14,7 @@ from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.corpus.names import ANSWERS_PICKED, EVENTS, HOW_CHOSEN, simplified
 from kenmore.corpus.reading import header_of
 from kenmore.corpus.values import listed
+from kenmore.corpus.writing import undefused
 from kenmore.errors import DataError, OptionError
 from kenmore.project import exporting, journal, judgements, marking, pool
 from kenmore.project.journal import Kind
@@ -140,8 +141,8 @@ def _as_exported(document: Document) -> Document:
     checked = meaning(fields.get(exporting.CHECKED, YES) or NO) == YES
     return replace(
         document,
-        id=exporting.undefused(document.id),
-        text=exporting.undefused(document.text),
+        id=undefused(document.id),
+        text=undefused(document.text),
         fields={name: fields[name] for name in takewhile(lambda name: name != "label", fields)},
         answers=document.answers if checked else None,
         picked=simplified(fields.get(HOW_CHOSEN)) not in (exporting.GIVEN, ANSWERS_PICKED),

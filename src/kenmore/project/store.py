@@ -65,7 +65,8 @@ class Store:
     def _transaction(self, begin: str) -> Iterator[Connection]:
         address = f"{self.path.as_uri()}?mode=rw"
         try:
-            with closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as db:
+            db = sqlite3.connect(address, timeout=_PATIENCE, isolation_level=None, uri=True)
+            with closing(db):
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute(begin)
                 yield db

@@ -9,6 +9,7 @@ import numpy as np
 from kenmore.circus.domains.domain import load_domain
 from kenmore.corpus import Document
 from kenmore.corpus.answers import events_in
+from kenmore.corpus.corpus import REPEATED_ID
 from kenmore.deep.extras import cached_encoder
 from kenmore.english.vectors import DIMENSIONS
 from kenmore.errors import DataError, OptionError
@@ -134,7 +135,7 @@ def _learn(
     except DataError as error:
         return None, [error.cause if isinstance(error, OptionError) else str(error)]
     unaligned = [f'"{text}" ({role}) is not in {place}.' for place, role, text in model.unaligned]
-    return model, [note for note in model.notes if "id used before" not in note] + unaligned[:5]
+    return model, [note for note in model.notes if REPEATED_ID not in note] + unaligned[:5]
 
 
 def _changes(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kenmore.english.batch import Batch
-from kenmore.english.ranges import spread
 from kenmore.english.sentences import LONGEST
 from kenmore.english.tokens import Shape
 from kenmore.kernel.compiler import NONE, Array, Record, as_int, compiled, inlined, unsigned
+from kenmore.kernel.ranges import spread
 from kenmore.triage.cues import Cues, Kind, kind_of
 from kenmore.triage.tally import Tally, prominence
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kenmore.english.batch import Batch
-from kenmore.english.ranges import places_within
 from kenmore.kernel.compiler import NONE, Array, compiled, unsigned
+from kenmore.kernel.ranges import places_within
 
 APPEALING_SHARE = 0.25  # Of the training text.
 NARROW, WIDE = 0.15, 1.0  # Breadths: the share of a document's sentences that may be parsed.

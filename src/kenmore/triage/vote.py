@@ -13,10 +13,10 @@ from kenmore.autoslog.wording import quoted
 from kenmore.circus.domains.domain import Domain
 from kenmore.english.batch import Batch, read_batch
 from kenmore.english.content import content_words, unreadable
-from kenmore.english.ranges import places_within
 from kenmore.english.vectors import vectors
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import table_of
+from kenmore.kernel.ranges import places_within
 from kenmore.kernel.tuples import grouped, made
 from kenmore.triage.ballot import (
     Ballot,

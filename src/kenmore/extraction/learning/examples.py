@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from kenmore.english.ranges import spread
 from kenmore.kernel.compiler import NONE, Array, compiled
 from kenmore.kernel.hashing import Key, combine, empty_table, intern, key_of
+from kenmore.kernel.ranges import spread
 
 # A column of symbols, or several that count only in combination.
 Feature: TypeAlias = Array | tuple[Array, ...]

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from kenmore.english.ranges import spread
 from kenmore.english.tags import Tag
 from kenmore.extraction.learning.examples import (
     Examples,
@@ -18,6 +17,7 @@ from kenmore.extraction.learning.examples import (
 from kenmore.extraction.reading import Reading, magnitude, padded
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.ranges import spread
 
 _CONTENT = np.zeros(len(Tag) + 1, bool)
 _CONTENT[1:][[Tag.NOUN, Tag.NAME, Tag.OTHER, *range(Tag.NUMBER, Tag.AUXILIARY)]] = True

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from kenmore.english.ranges import spread
 from kenmore.extraction.close import Opinion, Question
 from kenmore.extraction.key import AnswerKey
 from kenmore.extraction.learning.examples import Examples, bags, distinct, examples
@@ -10,6 +9,7 @@ from kenmore.extraction.learning.fitting import Lesson
 from kenmore.extraction.learning.scorer import Scorer
 from kenmore.extraction.reading import Reading
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.ranges import spread
 from kenmore.triage.policy import sigmoid
 
 REACH = 24  # Tokens on each side of the anchor.

@@ -11,9 +11,9 @@ from kenmore.cases import CaseBase, Feature, Neighbours
 from kenmore.cases.selection import Tree, gain_ratios
 from kenmore.cases.voting import Scheme
 from kenmore.corpus.words import COLUMNS, Words
-from kenmore.english.ranges import places_within
 from kenmore.errors import DataError
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.ranges import places_within
 from kenmore.resolvers.maytag.function_words import is_function_word
 from kenmore.resolvers.maytag.likeness import Likeness, pooled
 from kenmore.resolvers.maytag.passage import Passage

@@ -11,11 +11,11 @@ import numpy as np
 from kenmore.cases import CaseBase
 from kenmore.circus.analysis import Analysis
 from kenmore.circus.phrases import Place, Relation
-from kenmore.english.ranges import places_within
 from kenmore.english.tags import Tag
 from kenmore.english.tokens import keys_of
 from kenmore.kernel.compiler import NONE, Array
 from kenmore.kernel.hashing import key_of
+from kenmore.kernel.ranges import places_within
 from kenmore.kernel.sets import one_of
 from kenmore.resolvers.scene import Context, Scene, pick
 from kenmore.resolvers.task import Solved, sharpened
