@@ -1,5 +1,7 @@
 """Data that is legal but odd gets a sensible result, or a plain message."""
 
+import json
+import sys
 import zipfile
 
 import pytest
@@ -64,3 +66,14 @@ def test_a_model_replaces_only_a_model(run, example_file, model_file, tmp_path):
     assert "would replace" in run("train", example_file, "-o", "notes.project")[2]
     (tmp_path / "old").write_bytes(model_file.read_bytes())
     assert run("train", example_file, "--role", "none", "-o", "old")[0] == 0
+
+
+def test_the_unaligned_answers_cannot_replace_the_new_model(run, example_file):
+    assert "also an input" in run("train", example_file, "-o", "a.csv", "--unaligned", "a.csv")[2]
+
+
+def test_json_on_a_terminal_has_no_control_characters(run, model_file, monkeypatch):
+    text = "A joint venture \x9b2J \u202e \x1b[2J"
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    out = run("classify", model_file, "-", "-o", "-", stdin=text)[1]
+    assert out.strip().isprintable() and json.loads(out)["evidence"][0]["text"] == text

@@ -75,7 +75,7 @@ def test_named_columns_match_in_any_case():
 
 
 def test_a_cell_can_hold_several_labels():
-    table = rows(text=SHORT * 2, label=["a; b", "a|b", ["a", "b"], "['a', 'b']", [], " ", None, 0])
+    table = rows(text=SHORT * 2, label=["a; b", "a|b", ["a", "b"], "['a', 'b']", [], " ", "N/A", 0])
     labels = [document.labels for document in read(table, labelled=True)]
     assert labels == [*[("a", "b")] * 4, (), None, None, (0,)]
 

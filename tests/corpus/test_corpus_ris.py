@@ -38,6 +38,8 @@ EXPECTED = [
         ("a.RIS", RIS.replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.ris", RIS.replace("  -", " -").encode("cp1252")),
         ("a.ris", RIS.replace("TY  - CONF", "\ufeffTY  - CONF")),
+        ("a.ris", RIS.replace("ER  -\n\nTY", "ER  -TY")),
+        ("a.ris", RIS.replace("\n", "\n ")),
         ("a.txt", RIS.replace("\n", "\r").encode("utf-16")),
     ],
 )
@@ -51,11 +53,41 @@ def test_an_export_gives_its_titles_abstracts_and_screening(save, name, content)
 
 
 def test_a_files_name_can_be_its_label_and_nothing_else_is_taken_for_one(save):
-    plain = RIS.replace("ASReview_", "")
-    paths = [save(f"{name}.ris", plain) for name in ("Included", "excluded", "1", "search")]
-    labels = [d.labels for d in read(paths, labelled=True)]
-    assert labels[::2] == [("Included",), ("excluded",), None, None]
-    assert "label" not in next(iter(read(paths[-1]))).fields
+    names = "Included (2)", "not relevant", "excluded_studies", "included and excluded", "n.smith"
+    paths = [save(f"{name}.ris", RIS.replace("ASReview_", "")) for name in names]
+    corpus = read(paths, labelled=True)
+    assert [d.labels for d in corpus][::2] == [
+        ("included",),
+        ("excluded",),
+        ("excluded",),
+        None,
+        None,
+    ]
+    assert 'by the name of the file, its records are "included"' in corpus.warnings[0]
+    assert "label" not in next(iter(read(paths[0]))).fields
+
+
+@pytest.mark.parametrize(
+    ("note", "labels"),
+    [
+        (
+            'RAYYAN-INCLUSION: {"Ann"=>"Excluded", "Bo"=>"Excluded"} | RAYYAN-LABELS: x',
+            ("excluded",),
+        ),
+        ('RAYYAN-INCLUSION: {"Ann"=>"Included", "Bo"=>"Maybe"}', None),
+        ("<p>ASReview_irrelevant</p>", ("irrelevant",)),
+        ("ASReview_not_seen", None),
+    ],
+)
+def test_a_screening_tools_note_outweighs_the_name(save, note, labels):
+    path = save("included.ris", RIS.replace("ASReview_relevant", note))
+    assert next(iter(read(path, labelled=True))).labels == labels
+
+
+def test_a_wrapped_line_may_look_like_a_tag(save):
+    wrapped = "CI - 1.2 to 3.4)\nER - alpha fell."
+    first, _ = read(save("a.ris", RIS.replace("less.", wrapped)))
+    assert "slept CI - 1.2 to 3.4) ER - alpha fell. They" in first.text
 
 
 @pytest.mark.parametrize(("content", "line"), [(RIS[:-6], 15), (RIS.replace("ER  -\n", "", 1), 4)])

@@ -75,9 +75,14 @@ def test_text_is_kept_exactly_and_rows_are_counted_as_a_spreadsheet_does(save):
     ]
 
 
-def test_a_cell_of_several_lines_with_commas_is_not_taken_for_rows(save):
-    path = save("a.csv", 'id,text\n1,"Dear Sir\nIn May, it rained\nYours, Ann"\n')
-    assert [document.text.count("\n") for document in read(path)] == [2]
+@pytest.mark.parametrize(
+    "cell", ["Dear Ann,\nThanks", "Falls:\n2019, one\n2020, two", "Paid 2,000\n1,000 more"]
+)
+@pytest.mark.parametrize(
+    "layout", ['id,text\n1,"{}"\n', 'text,label\n"{}",yes\n', 'id,text,n\n1,"{}",\n']
+)
+def test_a_cell_of_several_lines_with_commas_is_not_taken_for_rows(save, layout, cell):
+    assert [document.text for document in read(save("a.csv", layout.format(cell)))] == [cell]
 
 
 def test_unquoted_tsv_may_open_a_cell_with_a_quotation(save):
@@ -123,6 +128,17 @@ def test_a_workbook_is_read_past_its_cover_and_title(save):
     assert any('skipped "Cover"' in note for note in corpus.notes)
 
 
+@pytest.mark.parametrize("cover", [("Title", "Screening"), ("Key", "Description")])
+def test_a_cover_with_usual_names_does_not_outweigh_the_data(save, cover):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        front, sheet = book.add_worksheet(), book.add_worksheet()
+        for row, cells in enumerate([cover, ("Author", "Ann")]):
+            front.write_row(row, 0, cells)
+        sheet.write_column(0, 0, ["What happened", "He fell from a ladder", "She was badly burned"])
+        sheet.write_column(0, 1, ["Case ID", 12345678901234500000, 2])
+    assert [document.id for document in read("a.xlsx")] == ["12345678901234500000", "2"]
+
+
 def test_parquet_keeps_lists_and_zoned_times(save):
     with duckdb.connect() as database:
         row = "SELECT 7 AS id, 'Hi' AS text, ['a', 'b'] AS labels, now() AS seen"
@@ -141,6 +157,8 @@ def test_parquet_keeps_lists_and_zoned_times(save):
         ("a.csv", 'id,text\n1,"Open\n2,"Fine"\n', r"row 2 .*double quote"),
         ("a.csv", 'id,text\n1,"Open, yes\n2,Fine\n3,A pipe of 5"\n', r"row 2 .*double quote"),
         ("a.csv", 'text,label\n"Open,yes\nFine,no\nA pipe of 5",no\n', r"row 2 .*double quote"),
+        ("a.csv", 'label,text\nfall,"Open\nburn,Hot, too\ncut,Of 5"\n', r"row 2 .*look like rows"),
+        ("a.tsv", 'text\tlabel\n"Open\tfall\nOf 5"\tcut\n', r"row 2 .*look like rows"),
         ("a.tsv", 'id\ttext\n1\t"Open\n2\tFine\n', r"row 2 .*double quote"),
         ("a.csv", "id,text\n1,Fine\n2,One, two, three, four, five\n", "row 3 has 6 cells"),
         ("a.csv", "It rained all day,no\nThe sun came out,no\n", "looks like a document"),

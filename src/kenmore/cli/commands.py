@@ -39,7 +39,7 @@ def _tell_of_compiling() -> None:
     from kenmore.kernel.cache import is_writable
 
     if is_writable():
-        tell("Compiling for this machine. This is done only once.")
+        tell("Compiling for this machine. Each feature needs this only once.")
     else:
         tell(
             "Compiling. To do this only once, set NUMBA_CACHE_DIR to a folder that can be written."

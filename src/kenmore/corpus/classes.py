@@ -48,8 +48,8 @@ class Classes:
             chosen = next(iter(names))
         if chosen is not None and counts[chosen] == len(labelled):
             raise DataError(
-                f'Every labelled document has the label "{names[chosen]}", so there is nothing to '
-                "tell apart. Add examples of another class; a blank counts as unlabelled."
+                f"Every labelled document has the label {listed([names[chosen]])}, so there is "
+                "nothing to tell apart. Add examples of another class; a blank is unlabelled."
             )
 
         opposites = _opposites(counts)

@@ -14,6 +14,7 @@ from kenmore.errors import DataError, OptionError
 YES, NO = "yes", "not yes"
 _YES_WORDS = {"1", "yes", "y", "true", "relevant", "include", "included", "positive", "pos", "keep"}
 _NO_WORDS = {"0", "no", "n", "false", "irrelevant", "exclude", "excluded", "negative", "neg"}
+_MISSING = {"n/a", "#n/a", "nan"}
 _TICKS = {"x", "✓", "✔"}
 _NEGATION = re.compile(r"(?:not|non|no)[ _-]+(.+)")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
@@ -60,6 +61,8 @@ def labels_in_row(
 def _split(cell: Any) -> Any:
     if not isinstance(cell, str) or is_blank(cell):
         return cell
+    if cell.strip().casefold() in _MISSING:
+        return None
     if cell.startswith("[") and cell.endswith("]"):  # How pandas saves a list.
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return ast.literal_eval(cell)

@@ -166,7 +166,7 @@ class _Reader:
             case ".jsonl" | ".ndjson" | ".json":
                 self.add_table(jsonlines.read(source))
             case ".ris":
-                self.add_table(ris.read(source, self.labelled))
+                self.add_table(ris.read(source, self.labelled, self.corpus.note))
             case _:
                 self._add_by_content(source)
 
@@ -179,7 +179,7 @@ class _Reader:
         if jsonlines.recognises(head):
             self.add_table(jsonlines.read(source))
         elif ris.recognises(head):
-            self.add_table(ris.read(source, self.labelled))
+            self.add_table(ris.read(source, self.labelled, self.corpus.note))
         elif self.asked.text or self.asked.labels or self.asked.roles or delimited.recognises(head):
             self.add_table(delimited.read(source, self.corpus.note))
         elif source.suffix not in plaintext.SUFFIXES:

@@ -17,13 +17,17 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
     with reporting_errors(path):
         if not path.parent.is_dir():
             raise OutputError(f"{path}: there is no folder {path.parent}. Create it first.")
-        if not path.exists():
-            return
-        if not path.is_file():
+        if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise OutputError(f"{path} is {kind}. Give the name of a file to write.")
-        if any(Path(other).exists() and path.samefile(other) for other in inputs):
+        if any(_is_same(path, Path(other)) for other in inputs):
             raise OutputError(f"{path} is also an input. Choose another name for the output.")
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    if path.exists():
+        return other.exists() and path.samefile(other)
+    return not other.exists() and path.resolve() == other.resolve()
 
 
 @contextmanager

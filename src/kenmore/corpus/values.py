@@ -1,6 +1,7 @@
 """Single values, as tables and arrays hold them and as messages show them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 
@@ -15,7 +16,7 @@ def plain(value: Any) -> Any:
 
 def as_typed(value: Any) -> Any:
     """Undo the widening of whole numbers to floats that spreadsheets and data frames apply."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return int(Decimal(str(value))) if isinstance(value, float) and value.is_integer() else value
 
 
 def is_blank(value: Any) -> bool:

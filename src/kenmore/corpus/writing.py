@@ -20,6 +20,7 @@ from kenmore.errors import OutputError
 R = TypeVar("R")
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"\s*(?:[=+@]|-(?!\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?\Z))")
 
 
@@ -122,8 +123,11 @@ def write(
 
 
 def print_piece(piece: Piece) -> None:
+    data = piece.data
+    if sys.stdout.isatty():  # JSON escapes the other characters that a terminal obeys.
+        data = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode()).encode()
     sys.stdout.flush()
-    sys.stdout.buffer.write(piece.data)
+    sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
 
 

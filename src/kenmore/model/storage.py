@@ -19,6 +19,7 @@ from kenmore.kernel.compiler import Array
 
 FORMAT = 3
 MANIFEST, SEAL = "kenmore.json", "checksums.json"
+_COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 NOTICE = "This file holds sentences of the training documents, with their ids, labels and answers."
 _KINDS = {
     "Model": "a model of documents, not a tagger. Name a file that `kenmore tagger train` wrote.",
@@ -52,7 +53,7 @@ def seal_of(file: zipfile.ZipFile) -> bytes:
 
 
 def is_model(path: os.PathLike[str]) -> bool:
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as file:
+    with suppress(*_MALFORMED), zipfile.ZipFile(path) as file:
         return MANIFEST in file.namelist()
     return False
 
@@ -70,6 +71,8 @@ def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored
     try:
         with zipfile.ZipFile(path) as file:
             limits.check_archive(file)
+            if {member.compress_type for member in file.infolist()} - _COMPRESSIONS:
+                raise ValueError("it was packed by another program")
             manifest = json.loads(file.read(MANIFEST))
             if manifest["format"] > FORMAT:
                 raise ModelError(
@@ -90,7 +93,9 @@ def load(kind: type[Stored], path: str | os.PathLike[str] | IO[bytes]) -> Stored
         ) from error
     except DataError as error:
         raise ModelError(str(error)) from error
-    except (zipfile.BadZipFile, zlib.error, *_MALFORMED) as error:
+    except MemoryError as error:
+        raise ModelError(f"{path} needs more memory than is free, or is damaged.") from error
+    except _MALFORMED as error:
         raise ModelError(
             f"{path} is not a Kenmore model, or is damaged. Restore a copy, or train it again."
         ) from error
@@ -102,7 +107,8 @@ _MALFORMED = (
     AttributeError,
     EOFError,
     LookupError,
-    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
     OSError,
     RuntimeError,
     TypeError,

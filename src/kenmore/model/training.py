@@ -121,6 +121,7 @@ def train(
 def _without_folders(model: Model, paths: list[Path]) -> Model:
     """A model gets passed on, so its notes do not say where on a disk its data lay."""
     folders = [path.parent for path in paths if path.is_absolute()]
+    folders = folders or [path.parent for path in paths if len(path.parts) > 2]
     if not folders or not (folder := Path(os.path.commonpath(folders))).name:
         return model
 

@@ -17,11 +17,17 @@ from kenmore.corpus.formats.table import (
     rows_of_grid,
     usual_names,
 )
-from kenmore.corpus.labels import NO, YES, meaning
 from kenmore.corpus.source import Source
 from kenmore.errors import DataError
 
-_ID = re.compile(r"[\w-]{0,40}\d")
+_UNCLOSED = (
+    'a cell opens with a double quote but does not end with one. Close it, and write "" for a '
+    "quote inside it."
+)
+_SWALLOWING = (
+    "a cell opens with a double quote and runs on over lines that look like rows. Close it or, if "
+    "they do belong to the cell, save the file as .xlsx."
+)
 
 
 class _Fit(NamedTuple):
@@ -86,18 +92,22 @@ def _grid(source: Source, delimiter: str, padded: bool) -> Iterator[list[str]]:
             simple = delimiter == "\t" and len(own) == 1 and own[0].count('"') > 1
             cells = own[0].rstrip("\r\n").split("\t") if simple else None
         if cells is None or (len(own) > 1 and _are_rows(own, delimiter, len(cells))):
+            problem = _UNCLOSED if cells is None else _SWALLOWING
             raise DataError(
-                f"{source.name}, row {number} (line {rows.line_num - len(own) + 1}): a cell opens "
-                'with a double quote but does not end with one. Close it, and write "" for a quote '
-                "inside it."
+                f"{source.name}, row {number} (line {rows.line_num - len(own) + 1}): {problem}"
             )
         yield cells
 
 
 def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether a cell's lines are whole rows, which a stray quote further down has closed."""
-    rows = [line.strip().split(delimiter) for line in lines if not line.isspace()]
-    if len(rows) < 2 or width < 2 or any(len(cells) != width for cells in rows[1:]):
+    """Whether a cell's lines are whole rows, which a stray quote further down has closed.
+
+    In prose a comma has a space after it, or else stands among digits or at the end of a line.
+    """
+    between_cells = re.compile(rf"{re.escape(delimiter)}(?! |(?<=\d,)\d\d\d\b)")
+    first, *rest = (between_cells.split(line.rstrip("\r\n")) for line in lines if line.strip())
+    if width < 2 or not rest or len(first) < width or any('""' in line for line in lines):
         return False
-    labelled = all(meaning(cells[-1].strip('"')) in (YES, NO) for cells in rows)
-    return labelled or all(_ID.fullmatch(cells[0]) for cells in rows)
+    if width == 2 and not any(cells[-1] for cells in [first, *rest[:-1]]):
+        return False
+    return all(len(cells) == width for cells in rest)

@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from itertools import islice
 
-from kenmore.corpus import limits
+from kenmore.corpus import limits, names
 from kenmore.corpus.formats.table import (
     TOP_ROWS,
     Cells,
@@ -22,6 +22,7 @@ from kenmore.corpus.values import as_typed, listed
 from kenmore.errors import DataError
 
 _MORE_THAN_A_COVER = 2000  # characters
+_NOT_ON_A_COVER = {*names.BODY, "id", "label"}
 
 
 def read(source: Source, note: Note) -> Table:
@@ -59,7 +60,9 @@ def _visible_sheets(source: Source) -> dict[str, list[Cells]]:
                     # One stray cell far down makes a million empty rows.
                     rows = sheet.iter_rows() if sheet.end else ()
                     grids[about.name] = [row if row.count("") < len(row) else () for row in rows]
-    except (CalamineError, OSError, zipfile.BadZipFile) as error:
+    except DataError:
+        raise
+    except (CalamineError, NotImplementedError, OSError, ValueError, zipfile.BadZipFile) as error:
         raise DataError(
             f"{source.name} cannot be opened as a workbook ({error}). "
             "Save it again as .xlsx or .csv, with no password."
@@ -67,9 +70,12 @@ def _visible_sheets(source: Source) -> dict[str, list[Cells]]:
     return {name: grid for name, grid in grids.items() if any(map(filled, grid))}
 
 
-def _promise(grid: list[Cells]) -> tuple[int, int]:
-    """Both measures are capped, so that the first real table wins, and not the largest."""
+def _promise(grid: list[Cells]) -> tuple[bool, int, int]:
+    """The measures are capped, so that the first real table wins, and not the largest."""
     top = list(islice(filter(filled, grid), TOP_ROWS))
     header, *body = top[find_header(top) :]
     size = sum(len(str(cell)) for cells in body for cell in cells)
-    return min(usual_names(header), 2), min(size, _MORE_THAN_A_COVER)
+    named = usual_names(header) > 0 and not _NOT_ON_A_COVER.isdisjoint(
+        map(names.simplified, header)
+    )
+    return named and size > 0, min(size, _MORE_THAN_A_COVER), min(len(body), TOP_ROWS // 2)
