@@ -76,7 +76,15 @@ def test_text_is_kept_exactly_and_rows_are_counted_as_a_spreadsheet_does(save):
 
 
 @pytest.mark.parametrize(
-    "cell", ["Dear Ann,\nThanks", "Falls:\n2019, one\n2020, two", "Paid 2,000\n1,000 more"]
+    "cell",
+    [
+        "Dear Ann,\nThanks",
+        "Falls:\n2019, one\n2020, two",
+        "Paid 2,000\n1,000 more",
+        "Rats\n2,4-D harms them",
+        "Rats\n5-methoxy-N,N-DMT too",
+        "Rats\n\nN,N-DMT did not",
+    ],
 )
 @pytest.mark.parametrize(
     "layout", ['id,text\n1,"{}"\n', 'text,label\n"{}",yes\n', 'id,text,n\n1,"{}",\n']

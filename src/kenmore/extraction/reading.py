@@ -58,11 +58,13 @@ class Words:
     def vectors(self) -> Array:
         """Of unit length: for each distinct word, then each sentence, document and phrase."""
         spans, words = self.batch.sentences, self.batch.words
-        bounds = self.batch.tokens["start"].searchsorted(self.batch.origins)
+        # A document is the sum of its sentences, whose rows are listed after those of the tokens.
+        rows = np.append(self.row, self.sentence_vector(np.arange(len(spans))))
+        bounds = len(self.row) + self.batch.openings
         ranges = (spans["first"], spans["stop"]), (bounds[:-1], bounds[1:]), *self._more_ranges()
         firsts, stops = (np.concatenate(ends, dtype=np.int64) for ends in zip(*ranges, strict=True))
         result = np.zeros((len(words) + len(firsts), DIMENSIONS), np.float32)
-        _sum_vectors(vectors(), words, self.row, firsts, stops, result)
+        _sum_vectors(vectors(), words, rows, firsts, stops, result)
         return result
 
     def sentence_vector(self, sentences: Array) -> Array:

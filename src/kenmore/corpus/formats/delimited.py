@@ -91,7 +91,7 @@ def _grid(source: Source, delimiter: str, padded: bool) -> Iterator[list[str]]:
             # Scripts write TSV without quoting, so there a quotation can simply open a cell.
             simple = delimiter == "\t" and len(own) == 1 and own[0].count('"') > 1
             cells = own[0].rstrip("\r\n").split("\t") if simple else None
-        if cells is None or (len(own) > 1 and _are_rows(own, delimiter, len(cells))):
+        if cells is None or (len(own) > 1 and _are_rows(own, delimiter, cells)):
             problem = _UNCLOSED if cells is None else _SWALLOWING
             raise DataError(
                 f"{source.name}, row {number} (line {rows.line_num - len(own) + 1}): {problem}"
@@ -99,15 +99,23 @@ def _grid(source: Source, delimiter: str, padded: bool) -> Iterator[list[str]]:
         yield cells
 
 
-def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+def _are_rows(lines: list[str], delimiter: str, cells: list[str]) -> bool:
     """Whether a cell's lines are whole rows, which a stray quote further down has closed.
 
-    In prose a comma has a space after it, or else stands among digits or at the end of a line.
+    Each line must then have every column, with a short value of one look in all the others.
+    In prose a comma has a space after it or, as in "2,4-D", stands between digits.
     """
-    between_cells = re.compile(rf"{re.escape(delimiter)}(?! |(?<=\d,)\d\d\d\b)")
-    first, *rest = (between_cells.split(line.rstrip("\r\n")) for line in lines if line.strip())
-    if width < 2 or not rest or len(first) < width or any('""' in line for line in lines):
+    width, long = len(cells), max(range(len(cells)), key=lambda n: cells[n].count("\n"))
+    in_prose = r" |(?<=\d,)\d" if width == 2 else r" |(?<=\d,)\d\d\d\b"
+    between_cells = re.compile(rf"{re.escape(delimiter)}(?!{in_prose})")
+    first, *rest = (between_cells.split(line.rstrip("\r\n")) for line in lines)
+    if width < 2 or len(first) < width or any(len(row) != width for row in rest):
         return False
-    if width == 2 and not any(cells[-1] for cells in [first, *rest[:-1]]):
-        return False
-    return all(len(cells) == width for cells in rest)
+    rows = [[*first[:long], "", *first[len(first) - width + long + 1 :]], *rest]
+    others = [[row[n] for row in rows if row[n]] for n in range(width) if n != long]
+    return any(len(values) > 1 for values in others) and all(map(_look_alike, others))
+
+
+def _look_alike(values: list[str]) -> bool:
+    kinds = {(value.isdigit(), value[0].isdigit(), value[0].islower()) for value in values}
+    return len(kinds) < 2 and all(len(value) < 60 and value.count(" ") < 3 for value in values)
