@@ -88,5 +88,5 @@ def test_compiled_columns_equal_numpys():
 def test_the_narrow_gate_takes_each_documents_most_appealing_sentences():
     batch = read_batch(["It rained. " * 3, "It rained. " * 30, "It rained."])
     appeal = np.array([2, 5, 5, *range(30), 0.5])
-    assert list(np.flatnonzero(gate.passing(batch, appeal, 1, gate.NARROW))) == [1, *range(28, 33)]
+    assert list(np.flatnonzero(gate.passing(batch, appeal, 1, gate.NARROW))) == [1, 31, 32]
     assert np.array_equal(gate.passing(batch, appeal, 1, gate.WIDE), appeal >= 1)

@@ -7,7 +7,7 @@ from kenmore.kernel.compiler import NONE, Array, compiled, unsigned
 from kenmore.kernel.ranges import places_within
 
 APPEALING_SHARE = 0.25  # Of the training text.
-NARROW, WIDE = 0.15, 1.0  # Breadths: the share of a document's sentences that may be parsed.
+NARROW, WIDE = 0.05, 1.0  # Breadths: the share of a document's sentences that may be parsed.
 
 
 def sentence_appeal(batch: Batch, stems: Array, appeals: Array) -> Array:
