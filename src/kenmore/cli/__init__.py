@@ -13,7 +13,7 @@ from kenmore.errors import KenmoreError
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Removes any draft.
-    gc.set_threshold(50_000)  # Collecting took a sixth of a short run, at the start and at the end.
+    gc.set_threshold(50_000)  # Imports make many objects, and none of them is garbage.
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

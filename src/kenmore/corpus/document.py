@@ -96,7 +96,7 @@ class Document:
         return f'{self.place} (id "{self.id}")' if self.place else f'The document "{self.id}"'
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Several times as quick as a frozen dataclass's own, on the way to a worker."""
+        """Pickled as its arguments, which spares a frozen dataclass's loop over its fields."""
         return Document, _fields_of(self)
 
 

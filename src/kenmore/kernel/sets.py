@@ -17,7 +17,7 @@ def among(key: Key, keys: Array) -> bool:
 
 
 def one_of(column: Array, options: Array | Sequence[int]) -> Array:
-    """As `np.isin` for integers and a few options, at a tenth of its cost."""
+    """As `np.isin` for integers and a few options, without its cost for each call."""
     found = np.empty(column.shape, bool)
     _mark(column.astype(Key, order="C").ravel(), np.array(options, Key), found.ravel())
     return found

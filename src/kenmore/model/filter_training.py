@@ -200,8 +200,8 @@ def _describe(classes: Classes, targets: Array, groups: Array) -> Iterable[str]:
 
 def _doubts(documents: list[Document], targets: Array, batch: Batch) -> Iterable[str]:
     """What a person should look at again. All of it is learned from as it stands."""
-    lengths = np.diff(batch.tokens["start"].searchsorted(batch.origins))
-    foreign = np.flatnonzero(unreadable(batch) & (lengths > 0))
+    filled = np.diff(batch.openings) > 0
+    foreign = np.flatnonzero(unreadable(batch) & filled)
     if len(foreign) > _SOME_FOREIGN * len(documents):
         yield (
             f"Documents that do not seem to be English, the only language that Kenmore knows: "
@@ -209,7 +209,7 @@ def _doubts(documents: list[Document], targets: Array, batch: Batch) -> Iterable
         )
     firsts: dict[str, int] = {}
     twins = np.array([firsts.setdefault(d.text.strip(), n) for n, d in enumerate(documents)])
-    if len(clashes := np.flatnonzero((targets != targets[twins]).any(axis=1) & (lengths > 0))):
+    if len(clashes := np.flatnonzero((targets != targets[twins]).any(axis=1) & filled)):
         pair = (documents[n].name for n in (twins[clashes[0]], clashes[0]))
         yield (
             f"Texts that come again with another label: {len(clashes):,} "

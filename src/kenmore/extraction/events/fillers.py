@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Iterable
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from kenmore.extraction.events.cast import Cast
 from kenmore.extraction.reading import Reading
 from kenmore.extraction.results import Filler, Span
 from kenmore.kernel.compiler import NONE, Array
+from kenmore.kernel.tuples import grouped
 
 MOST_MENTIONS = 20
 _SMALL_SAY = 0.05
@@ -24,13 +24,12 @@ class Presenter:
         rows, seen = dictionary.leads(reading, cast.owners, cast.tokens, best.roles)
         spans = reading.spans(best.firsts, best.stops)
         matches = reading.spans(seen.firsts, seen.stops)
-        mentions = reading.spans(*_mention_bounds(reading, cast))
-        bounds = pairwise(cast.owners.searchsorted(np.arange(len(rows) + 1)).tolist())
+        mentions = grouped(reading.spans(*_mention_bounds(reading, cast)), cast.owners, len(rows))
         records = map(dictionary.record, rows.tolist())
         self._fillers = [
-            Filler._make((*span, score, pattern, match, *record, tuple(mentions[first:stop])))
-            for span, score, (pattern, *record), match, (first, stop) in zip(
-                spans, scores, records, matches, bounds, strict=True
+            Filler._make((*span, score, pattern, match, *record, tuple(own)))
+            for span, score, (pattern, *record), match, own in zip(
+                spans, scores, records, matches, mentions, strict=True
             )
         ]
         homes, _, places, _ = np.unique_all(reading.sentence[best.anchors])
